@@ -16,7 +16,7 @@ from lexspark.scoring.linking.sentences import Sentences
 from lexspark.scoring.linking.table import PairLinks
 from lexspark.scoring.linking.traits import STEMS, Traits
 from lexspark.scoring.phrases import patterns
-from lexspark.scoring.phrases.articles import Manners
+from lexspark.scoring.phrases.articles import VOTE_COLUMNS, Manners
 from lexspark.scoring.phrases.contexts import SPAN, contexts_of
 from lexspark.scoring.phrases.crediting import credit
 from lexspark.scoring.phrases.listed import listed_phrases
@@ -53,7 +53,7 @@ _ROLES = Roles(
     np.arange(_KEYS, dtype=np.uint32),
     np.zeros((_KEYS, 1), np.uint32),
 )
-_MANNERS = Manners.of(np.zeros((LITTLE_KEYS, 2), int), _ROLES)
+_MANNERS = Manners.of(np.zeros((LITTLE_KEYS, VOTE_COLUMNS), int), _ROLES)
 _LINK = np.zeros((1, 2), np.uint16), np.array([[255, 255, FIRM]], np.uint8)
 _ALIGNMENT = Alignment(SENTENCES, np.arange(2), *_LINK, np.zeros(1, bool))
 

@@ -242,3 +242,14 @@ def test_an_idiom_keeps_a_verb_that_varies(build, tmp_path):
     rows = read_tsv(build(*among_nouns(tmp_path, LITTLE, once))[0])
     found = [row["target"] for row in rows if row["source"] == "il y a"]
     assert found[:2] == ["there is", "there are"]
+
+
+def test_terms_that_chance_would_explain_and_a_common_noun_that_completes_one(build, tmp_path):
+    """Each of the words is common, and time has too many senses to pass for a content word."""
+    singles = [("tabla", "table"), ("nombre", "name"), ("local", "local")]
+    singles += [(word, "time") for word in ("vez", "tiempo", "época", "rato", "plazo", "ocasión")]
+    terms = {"nombre tabla": "table name", "hora local": "local time"}
+    once = [*3 * [*terms.items()], *150 * singles[:2], *6 * [("hora", "hour")]]
+    sides = among_nouns(tmp_path, singles, once)
+    best = firsts(read_tsv(build(*sides, "--terms")[0]))
+    assert {term: best.get(term) for term in terms} == terms

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lexspark.scoring.phrases.articles import Manners
+from lexspark.scoring.phrases.articles import VOTE_COLUMNS, Manners
 from lexspark.scoring.phrases.contexts import ONE_CONTEXT
 from lexspark.scoring.phrases.credits import OCCURRENCES, unit_keys
 from lexspark.scoring.phrases.listed import listed_phrases
@@ -33,7 +33,7 @@ def window(translation, flags=FIRM):
 
 def listed(windows):
     traits = TRAITS._replace(level=np.full(KEYS, 24, np.uint8), tokens=np.full(2, 1e5))
-    manners, found = Manners.of(np.zeros((LITTLE_KEYS, 2), int), ROLES), {}
+    manners, found = Manners.of(np.zeros((LITTLE_KEYS, VOTE_COLUMNS), int), ROLES), {}
     for credits in listed_phrases(windows, ROLES, traits, manners, terms=True):
         keys, starts = unit_keys(credits.units)
         for start, stop, sums in zip(starts, starts[1:], credits.sums, strict=False):

@@ -14,9 +14,15 @@ from lexspark.scoring.phrases.roles import CONTENT, LITTLE, LITTLE_KEYS, Roles
 # votes is sociable, as "de" is. An article gets more still, and few from the words before it.
 _VOTING_USES, _VOTE_SHARE = 6, 0.45
 _FEWEST_VOTERS = 150  # with fewer, any little word may be an article
-_SOCIABLE_VOTES, _ARTICLE_VOTES, _ARTICLE_FOLLOWS = 0.005, 0.014, 0.5
+_SOCIABLE_VOTES, _ARTICLE_VOTES = 0.005, 0.014
+_LEADER_FOLLOWS, _ARTICLE_FOLLOWS = 0.5, 0.63  # a manual's verbs have one after them: select the
 _LESSER_ARTICLE_VOTES = 0.0025  # as une or das has; and some pronouns and prepositions
 _LESSER_FOLLOWS, _CLITIC_FOLLOWS = 0.75, 0.15  # des follows some words, as de + les; se hardly any
+# A determiner is seldom followed by a little word, as a preposition or an auxiliary is: in the.
+_DETERMINER_VOTES, _BEFORE_LITTLE, _FEWEST_SIGHTINGS = 0.001, 0.08, 20
+# The columns of the votes: from the words after it, and before it; then its sightings after an
+# anchor, and those of them in which a little word follows.
+VOTE_COLUMNS, _SIGHTINGS, _LITTLE_FOLLOWS = 4, 2, 3
 CHOOSY, SOCIABLE, LIKE_AN_ARTICLE, ARTICLE = range(4)
 
 
@@ -26,16 +32,17 @@ class Manners(NamedTuple):
 
     kind: np.ndarray  # CHOOSY, SOCIABLE or ARTICLE: what its own votes make certain
     edge: np.ndarray  # the same with the doubtful cases, which are LIKE_AN_ARTICLE
+    is_determiner: np.ndarray  # an article, or a word that is used as one: un, an, my
 
     @classmethod
     def of(cls, votes: np.ndarray, roles: Roles) -> "Manners":
         """The voters of each side are counted under its key for no word."""
         voters = votes[np.arange(LITTLE_KEYS) % 2, :1]
-        shares = np.append(votes / np.maximum(voters, 1), [[0, 0]], 0)
+        shares = np.append(votes[:, :_SIGHTINGS] / np.maximum(voters, 1), [[0, 0]], 0)
         shares[:FIRST_KEY] = 0
         before, after = shares[:, :1], shares[:, 1:]
-        leads = after < _ARTICLE_FOLLOWS * before
-        is_article = leads & (before > _ARTICLE_VOTES)
+        leads = after < _LEADER_FOLLOWS * before
+        is_article = (after < _ARTICLE_FOLLOWS * before) & (before > _ARTICLE_VOTES)
         is_article[:-1] |= voters < _FEWEST_VOTERS
         kind = np.select([is_article, shares > _SOCIABLE_VOTES], [ARTICLE, SOCIABLE], CHOOSY)
 
@@ -50,7 +57,10 @@ class Manners(NamedTuple):
         # A reflexive pronoun leads many verbs, but follows no word and translates to none.
         is_clitic = ~has_partner & (after < _CLITIC_FOLLOWS * before) & [True, False]
         cases = [is_article, is_clitic, is_like, leads_many]
-        return cls(kind, np.select(cases, [ARTICLE, CHOOSY, LIKE_AN_ARTICLE, SOCIABLE], kind))
+        edge = np.select(cases, [ARTICLE, CHOOSY, LIKE_AN_ARTICLE, SOCIABLE], kind)
+        is_lesser = leads & (before > _DETERMINER_VOTES) & _open_nouns(votes, partner, is_article)
+        is_little = np.isin(np.arange(len(shares)), np.flatnonzero(roles.role == LITTLE))
+        return cls(kind, edge, ((is_article | is_lesser) & is_little[:, None]).repeat(2, 1))
 
     def at_edges(self, families: np.ndarray) -> "Manners":
         """For an array of families whose second axis is the direction."""
@@ -58,12 +68,27 @@ class Manners(NamedTuple):
         return Manners(*(column[np.minimum(families, LITTLE_KEYS), direction] for column in self))
 
 
+def _open_nouns(votes: np.ndarray, partner: np.ndarray, is_article: np.ndarray) -> np.ndarray:
+    """The words that a little word seldom follows, and nor their partners: "en" fails by "in".
+    Where the articles have no partners, a word needs none."""
+    seen, before_little = np.append(votes[:, _SIGHTINGS:], [[0, 0]], 0).T
+    opens = (seen >= _FEWEST_SIGHTINGS) & (before_little < _BEFORE_LITTLE * seen)
+    sides = np.arange(len(opens)) % 2
+    lead_of_unpartnered = np.bincount(sides, is_article[:, 0] * np.where(partner, -1, 1))
+    return (opens & np.where(partner, opens[partner], lead_of_unpartnered[sides] > 0))[:, None]
+
+
 @kernel
 def votes_of(
     contexts: Contexts, words: np.ndarray, role: np.ndarray, sums: np.ndarray
 ) -> np.ndarray:
-    """By key and direction. `words` are the rows at which each word's contexts start."""
-    votes = np.zeros((LITTLE_KEYS, 2), np.int64)
+    """By key. `words` are the rows at which each word's contexts start."""
+    votes = np.zeros((LITTLE_KEYS, VOTE_COLUMNS), np.int64)
+    for row in range(len(contexts.word)):
+        family, following = contexts.around[row, 1, 0] >> 1, contexts.around[row, 1, 1] >> 1
+        if family < LITTLE_KEYS and role[family] == LITTLE:
+            votes[family, _SIGHTINGS] += 1
+            votes[family, _LITTLE_FOLLOWS] += role[following] == LITTLE
     for n in range(len(words) - 1):
         word, size = contexts.word[words[n]], words[n + 1] - words[n]
         if role[word] == CONTENT and size >= _VOTING_USES:

@@ -22,9 +22,9 @@ from lexspark.scoring.phrases.ngrams import (
 )
 from lexspark.scoring.phrases.roles import CONTENT, JOINER, LITTLE, Roles
 
-# How a run holds together. The second and third kinds stay only for a steady translation of their
-# own, and the fourth is hardly seen but beside one more content word.
-NOT_AT_ALL, IF_AN_IDIOM, AS_A_HABIT, DOUBTFULLY, FIRMLY = range(5)
+# How a run holds together. The three kinds after the first stay only for a steady translation, and
+# the next is hardly seen but beside one more content word.
+NOT_AT_ALL, BY_CHANCE, IF_AN_IDIOM, AS_A_HABIT, DOUBTFULLY, FIRMLY = range(6)
 _MOSTLY, _NEARLY_ALWAYS = 0.5, 0.9
 # An edge must be this many times likelier beside the rest than elsewhere. Its surprise is the log
 # of that for each occurrence; the default build asks for more.
@@ -40,6 +40,7 @@ _COLLOCATION_SHARE = 0.015
 # Beyond these lengths, a run with a little edge, or one that is never seen without its neighbour,
 # is cut from a sentence that was repeated.
 _SHORT, _MOST_CONTENT = 4, 2
+_FEWEST_WINDOWS = 3  # two sentences often share a clause
 _NO_COINCIDENCE = 5  # occurrences, all with one more little word: "qu'il y" is cut from "il y a"
 # Of its occurrences, those in which its rarest word translates as usual: under, and over.
 _OTHER_SENSE, _SAME_SENSE = 0.3, 0.7
@@ -89,6 +90,7 @@ class _Evidence(NamedTuple):
     manner: np.ndarray
     is_little: np.ndarray
     may_be_article: np.ndarray  # before a word that translates as it does anywhere
+    is_determiner: np.ndarray
 
     @classmethod
     def of(
@@ -96,7 +98,7 @@ class _Evidence(NamedTuple):
     ) -> "_Evidence":
         weight, is_owner = ngrams.weight[:, None], ngrams.reach == 0
         signs = ngrams.edges / weight[..., None]
-        kind, manner = manners.at_edges(roles.family[ngrams.words])
+        kind, manner, is_determiner = manners.at_edges(roles.family[ngrams.words])
         is_plain = (ngrams.plain > _SAME_SENSE * ngrams.weight)[:, None]
         # The rest of an n-gram is not counted without its owner, so that edge is seen from it.
         uses = traits.uses(ngrams.owner)[:, None] * ONE_CONTEXT
@@ -116,6 +118,7 @@ class _Evidence(NamedTuple):
             manner=manner,
             is_little=(roles.role[ngrams.words] == LITTLE) & ~is_weighty,
             may_be_article=(manner > SOCIABLE) & (kind > CHOOSY) & is_plain,
+            is_determiner=is_determiner,
         )
 
     def allowance(self, least: float) -> np.ndarray:
@@ -124,6 +127,11 @@ class _Evidence(NamedTuple):
     @property
     def is_literal(self) -> np.ndarray:
         return self.signs[..., LITERAL] > _MOSTLY
+
+    @property
+    def is_framed(self) -> np.ndarray:
+        """By little words, as many idioms are: au lieu de."""
+        return self.is_little.all(1) & (self.size > 2)
 
 
 def hold_together(
@@ -146,24 +154,35 @@ def hold_together(
         DOUBTFULLY: is_firm,
         AS_A_HABIT: drawn >= _HABIT_SURPRISE,
         IF_AN_IDIOM: drawn >= _IDIOM_SURPRISE,
+        BY_CHANCE: terms & _may_be_a_term(its, traits),
     }
-    return np.select([*cases.values()], [*cases], NOT_AT_ALL)
+    found = np.select([*cases.values()], [*cases], NOT_AT_ALL)
+    return np.where(_has_stray_determiner(its), np.minimum(found, IF_AN_IDIOM), found)
 
 
 def _drawn_loosely(its: _Evidence, traits: Traits) -> np.ndarray:
     """The surprise of a short run whose content word is mostly seen without the little one, such as
     par cœur or afin que; or 0."""
-    is_framed = its.is_little.all(1) & (its.size > 2)
     # Like en, a word that may be an article can open one, if it does not translate as one does.
-    may_open = (its.manner == LIKE_AN_ARTICLE) & (~its.is_literal | is_framed[:, None])
+    may_open = (its.manner == LIKE_AN_ARTICLE) & (~its.is_literal | its.is_framed[:, None])
     may_end = ~its.is_little | (its.manner <= SOCIABLE) | may_open & [True, False]
     surprise = its.seen[:, None] * np.log(its.lift) * (its.lift >= _LOOSE_LIFT)
     surprise = np.where(its.ngrams.reach > 0, surprise, np.inf).min(1)
-    is_short = (its.size - is_framed < _SHORT) & (its.ngrams.content <= 1)
+    is_short = (its.size - its.is_framed < _SHORT) & (its.ngrams.content <= 1)
     is_common = its.occurrences >= _COLLOCATION_SHARE * traits.uses(its.ngrams.owner)
     is_common &= its.ngrams.weight >= ABOUT_THREE
     may_be = may_end.all(1) & its.is_little.any(1) & is_short & is_common
     return may_be * (surprise - _LOOSE_PER_DOUBLING * _doublings(traits))
+
+
+def _may_be_a_term(its: _Evidence, traits: Traits) -> np.ndarray:
+    """A term may be made of words so common that chance would explain it: table name. One with a
+    little word at an edge must have stood by itself, as a label does: sort by."""
+    windows = np.diff(its.ngrams.members)[:, 0]
+    is_seen = windows >= _FEWEST_WINDOWS + _PER_DOUBLING * _doublings(traits)
+    is_drawn = ((its.lift >= 1) | (its.ngrams.reach == 0)).all(1) & ~its.is_little.any(1)
+    is_label = (its.ngrams.alone > 0) & ~its.is_determiner.any(1)
+    return is_seen & (is_drawn & (its.size <= _SHORT + 1) | is_label & (its.size <= _SHORT))
 
 
 def _doublings(traits: Traits) -> float:
@@ -180,9 +199,8 @@ def _is_more_than_chance(its: _Evidence, traits: Traits, terms: bool) -> np.ndar
     is_long = its.size > _SHORT
     share = np.select([is_compound | is_tight, is_long], [_SHARE, _LONG_SHARE], _LOOSE_SHARE)
     least = np.minimum(share * traits.uses(its.ngrams.owner), _FREQUENT)
-    # Two sentences often share a clause.
     windows = np.diff(its.ngrams.members)[:, 0]
-    is_seen = (windows > 2) | (its.size < _SHORT) & (is_compound | (doublings == 0))
+    is_seen = (windows >= _FEWEST_WINDOWS) | (its.size < _SHORT) & (is_compound | (doublings == 0))
     is_seen |= is_compound & (its.occurrences > its.seen + 1)  # a sample has missed some
     return (is_drawn | (its.ngrams.reach == 0)).all(1) & (its.occurrences >= least) & is_seen
 
@@ -196,9 +214,17 @@ def _is_cut_short(its: _Evidence, beyond: np.ndarray, terms: bool) -> np.ndarray
     return is_enclosed.any(1) & ~may_be_term | runs_on | (beyond == JOINER).any(1)
 
 
+def _has_stray_determiner(its: _Evidence) -> np.ndarray:
+    """A vowel draws "an" to object, and that makes no phrase. These are: a lot, La Haye."""
+    is_habit = (its.share >= _LITERAL_SHARE) & (its.seen >= _LITERAL_OCCURRENCES)[:, None]
+    is_stray = its.is_determiner & ~is_habit & (its.signs[..., CAPITALISED] <= _MOSTLY)
+    is_stray &= its.is_literal | ~its.is_framed[:, None]
+    return is_stray.any(1) & (its.ngrams.plain > _MOSTLY * its.ngrams.weight)
+
+
 def _is_seldom_lacking(its: _Evidence) -> np.ndarray:
     content = its.ngrams.content
-    seems_idiom = its.is_other_sense | its.is_little.all(1) & (its.size > 2) & (content <= 1)
+    seems_idiom = its.is_other_sense | its.is_framed & (content <= 1)
     needed = _SHARE_NEEDED[np.arange(2), its.manner, 2 * seems_idiom[:, None] + ~its.is_literal]
     needed *= np.where(its.may_be_article, 1, its.allowance(_LEAST_PART))
     is_bare = (content == 0)[:, None] & ~its.is_literal

@@ -13,7 +13,13 @@ from lexspark.arrays import joined, max_by, run_starts, stable_order, starts_of,
 from lexspark.scoring.linking.table import ONE_LINK
 from lexspark.scoring.linking.traits import Traits
 from lexspark.scoring.phrases.articles import ARTICLE, CHOOSY, SOCIABLE, Manners
-from lexspark.scoring.phrases.cohesion import AS_A_HABIT, FIRMLY, hold_together
+from lexspark.scoring.phrases.cohesion import (
+    AS_A_HABIT,
+    BY_CHANCE,
+    FIRMLY,
+    IF_AN_IDIOM,
+    hold_together,
+)
 from lexspark.scoring.phrases.contexts import ONE_CONTEXT
 from lexspark.scoring.phrases.credits import (
     DOUBTFUL,
@@ -47,15 +53,17 @@ def listed_phrases(
         phrases, cohesion = take(ngrams, cohesion > 0), cohesion[cohesion > 0]
         credits, phrase = project(windows, phrases, members, roles, manners)
         phrases, sides = take(phrases, phrase), Units.of_both_sides(credits.units)
-        flags = REVERSIBLE * _are_reversible(sides, phrases, roles, manners)
-        wording = _Wording.of(sides, phrases, roles)
+        is_by_chance = cohesion[phrase] == BY_CHANCE
+        flags = REVERSIBLE * (_are_reversible(sides, phrases, roles, manners) & ~is_by_chance)
+        wording = _Wording.of(sides, phrases, roles, manners)
         is_partial = _are_partial(wording, phrases, roles, traits, manners)
         flags += DOUBTFUL * ((cohesion[phrase] < FIRMLY) | is_partial)
         credits.kind[:] = np.take(FOUND_FROM, phrases.owner & 1) + flags
         share = credits.sums[:, LINKS] / ONE_LINK / (phrases.weight / ONE_CONTEXT)
         is_kept = _are_steady(credits, share, sides, phrases, phrase, roles)
         is_own = (share == max_by(phrase, share)[phrase]) & (share >= _OWN_SHARE) & ~is_partial
-        is_own &= (cohesion[phrase] == AS_A_HABIT) | ~wording.adds_nothing
+        is_own &= (cohesion[phrase] != IF_AN_IDIOM) | ~wording.adds_nothing
+        is_own &= ~(is_by_chance & wording.is_one_usual_word)
         is_kept &= (cohesion[phrase] > AS_A_HABIT) | np.isin(phrase, phrase[is_own])
         yield take(credits, is_kept & (terms | ~is_partial))
 
@@ -68,18 +76,24 @@ class _Wording(NamedTuple):
     is_usual: np.ndarray  # by own word and other word: whether that usually translates it
 
     @classmethod
-    def of(cls, sides: list[Units], phrases: Ngrams, roles: Roles) -> "_Wording":
+    def of(cls, sides: list[Units], phrases: Ngrams, roles: Roles, manners: Manners) -> "_Wording":
         source, target = (side.padded() for side in sides)
         is_reverse = phrases.owner[:, None] & 1
         own, other = np.where(is_reverse, target, source), np.where(is_reverse, source, target)
         usual = roles.usual[own * (own < len(roles.usual))]
         is_usual = (usual[..., None] == roles.family[other][:, None, None]).any(2)
+        ours, theirs = (manners.is_determiner[np.minimum(k, LITTLE_KEYS), 0] for k in (own, other))
+        is_usual |= ours[:, :, None] & theirs[:, None]
         return cls(own, other, is_usual & (other > 0)[:, None])
 
     @property
     def adds_nothing(self) -> np.ndarray:
         """Whether each word of the translation is the usual one for some word of the phrase."""
         return (self.is_usual.any(1) == (self.other > 0)).all(1)
+
+    @property
+    def is_one_usual_word(self) -> np.ndarray:
+        return self.adds_nothing & (self.other[:, 1] == 0)
 
 
 def _in_batches(pieces: Sequence[Windows]) -> Iterator[Windows]:

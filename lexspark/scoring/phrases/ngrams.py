@@ -7,7 +7,7 @@ import numpy as np
 from lexspark.arrays import run_starts, take
 from lexspark.compiled import Int, inline, loop
 from lexspark.scoring.phrases.contexts import ONE_CONTEXT
-from lexspark.scoring.phrases.roles import CONTENT, JOINER, LONGEST, Roles
+from lexspark.scoring.phrases.roles import CONTENT, JOINER, LONGEST, STOP, Roles
 from lexspark.scoring.phrases.windows import ANCHORED, BOUND, RECASED, Windows
 
 # The last axis of `Ngrams.edges`. The weight of the n-gram without the word at this edge, or 0 if
@@ -31,6 +31,7 @@ class Ngrams(NamedTuple):
     weight: np.ndarray
     worth: np.ndarray
     plain: np.ndarray  # the weight of the windows in which the owner has a usual partner
+    alone: np.ndarray  # the windows in which it is all that stands between two stops
     content: np.ndarray  # how many content words it has
     words: np.ndarray  # at its edges
     beyond: np.ndarray  # their commonest neighbours, or 0
@@ -43,9 +44,9 @@ def recurring(windows: Windows, roles: Roles) -> tuple[Ngrams, np.ndarray]:
     size = room // 2 + len(owners)
     members, reach = np.empty((2, size, 2), np.int64)
     words, beyond = np.empty((2, size, 2), np.uint32)
-    weight, worth, plain, content = np.empty((4, size), np.int64)
+    sums = np.empty((5, size), np.int64)
     owner, edges = np.empty(size, np.uint32), np.empty((size, 2, SIGNS), np.int64)
-    found = Ngrams(members, reach, owner, weight, worth, plain, content, words, beyond, edges)
+    found = Ngrams(members, reach, owner, *sums, words, beyond, edges)
     listed, most = np.empty(room, np.int32), np.diff(owners).max()
     tally = np.zeros((len(roles.role), 3), np.int64)  # by key: weight, windows, and next free slot
     # By an owner's window and by reach, the n-gram that stands there.
@@ -128,7 +129,7 @@ def _add(found: Ngrams, n: Int, first: Int, size: Int, left: Int, right: Int) ->
 def _describe(windows: Windows, listed: np.ndarray, roles: Roles, found: Ngrams, n: Int) -> None:
     tokens, starts = windows.tokens
     left, right = found.reach[n, 0], found.reach[n, 1]
-    found.weight[n] = found.worth[n] = found.plain[n] = found.content[n] = 0
+    found.weight[n] = found.worth[n] = found.plain[n] = found.alone[n] = found.content[n] = 0
     for sign in range(SIGNS):
         found.edges[n, 0, sign] = found.edges[n, 1, sign] = 0
     for member in range(found.members[n, 0], found.members[n, 1]):
@@ -136,6 +137,8 @@ def _describe(windows: Windows, listed: np.ndarray, roles: Roles, found: Ngrams,
         at, weight = starts[row] + windows.at[row], windows.weight[row]
         found.weight[n] += weight
         found.worth[n] += windows.worth[row]
+        around = roles.role[tokens[at - left - 1].key], roles.role[tokens[at + right + 1].key]
+        found.alone[n] += max(around) == STOP
         if tokens[at].partner >= 0:
             partner = tokens[starts[row] + tokens[at].partner].key
             found.plain[n] += weight * _is_usual(tokens[at].key, partner, roles)

@@ -8,7 +8,7 @@ import pyarrow as pa
 from lexspark.arrays import take
 from lexspark.compiled import Int, inline, loop
 from lexspark.scoring.linking.table import ONE_LINK
-from lexspark.scoring.phrases.articles import LIKE_AN_ARTICLE, Manners
+from lexspark.scoring.phrases.articles import CHOOSY, LIKE_AN_ARTICLE, Manners
 from lexspark.scoring.phrases.contexts import ONE_CONTEXT
 from lexspark.scoring.phrases.credits import (
     LINKS,
@@ -31,6 +31,9 @@ _LEAST_SHARE = 0.12  # of the phrase's occurrences, for one translation
 _BESIDE_SHARE, _FEWEST_BESIDE = 0.6, 3
 # One word for three takes less, since what completes it may vary: "there is" and "there are".
 _STUB_SHARE = 0.3
+# A term takes more, and only if its translation is the shorter and the word goes with few others:
+# a common noun may pass for a little word, as time does in local time.
+_TERM_SHARE = 0.75
 # Where no two windows of a name agree, each one's span is a guess for the exact counts to judge.
 _FEWEST_TO_GUESS = 3
 _NO_VOTE = -1
@@ -94,7 +97,7 @@ def _project(
         distinct, may_widen = 0, True
         while may_widen:
             distinct, may_widen = _count_votes(windows, rows, ballot), False
-            for found in range(distinct * has_little_edge(tokens, spans[0], roles)):
+            for found in range(distinct):
                 if ballot.windows[found] >= _FEWEST_BESIDE:
                     may_widen |= _widen(windows, rows, found, roles, manners, pooled[:, 0], ballot)
         is_compound = ngrams.content[ngram] == ngrams.reach[ngram, 0] + ngrams.reach[ngram, 1] + 1
@@ -179,13 +182,14 @@ def _widen(
 ) -> bool:
     """By one word, in the windows that have it. `tally` is by key, and is left as it was: empty."""
     tokens, spans, leader = windows.tokens[0], ballot.spans, ballot.leader[found]
-    if spans[leader, 1, 1] - spans[leader, 1, 0] + 1 >= LONGEST:
+    own, size = _size(spans[leader, 0]), _size(spans[leader, 1])
+    is_idiom = has_little_edge(tokens, spans[leader], roles)
+    if size >= (LONGEST if is_idiom else own):
         return False
     may_have_noun = _has_content(tokens, spans[leader, 0], roles)
     may_have_noun &= _has_content(tokens, spans[leader, 1], roles)
-    is_stub = spans[leader, 1, 0] == spans[leader, 1, 1]
-    is_stub &= spans[leader, 0, 1] - spans[leader, 0, 0] >= 2
-    least = max((_STUB_SHARE if is_stub else _BESIDE_SHARE) * ballot.windows[found], _FEWEST_BESIDE)
+    share = _STUB_SHARE if size == 1 and own >= 3 else _BESIDE_SHARE
+    least = max((share if is_idiom else _TERM_SHARE) * ballot.windows[found], _FEWEST_BESIDE)
     for direction in range(2):
         usual = 0
         for k in range(leader, len(rows)):
@@ -193,7 +197,8 @@ def _widen(
                 key = _free_beside(windows, rows[k], spans[k], direction, roles)
                 tally[key] += key > 0
                 usual = key if tally[key] >= least else usual
-        if may_have_noun and manners.edge[min(usual, LITTLE_KEYS), direction] >= LIKE_AN_ARTICLE:
+        manner = manners.edge[min(usual, LITTLE_KEYS), direction]
+        if may_have_noun and manner >= LIKE_AN_ARTICLE or not is_idiom and manner != CHOOSY:
             usual = 0
         for k in range(leader, len(rows)):
             if ballot.vote[k] == found:
@@ -203,6 +208,11 @@ def _widen(
         if usual:
             return True
     return False
+
+
+@inline
+def _size(span: np.ndarray) -> Int:
+    return span[1] - span[0] + 1
 
 
 @inline

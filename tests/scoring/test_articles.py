@@ -1,0 +1,53 @@
+"""Which little words are articles, from votes like those of real corpora."""
+
+import numpy as np
+import pytest
+
+from lexspark.scoring.phrases.articles import ARTICLE, VOTE_COLUMNS, Manners
+from lexspark.scoring.phrases.roles import CONTENT, LITTLE, LITTLE_KEYS, STOP, Roles
+
+# Of a thousand words, those that it leads and follows; and the percentage of its uses before a
+# little word. The English is a manual's, whose verbs are followed by "the".
+WORDS = {
+    **{"la": (39, 6, 1), "the": (67, 36, 1), "un": (5, 1, 1), "a": (14, 3, 1)},
+    **{"de": (43, 65, 28), "to": (15, 14, 40), "en": (12, 1, 6), "in": (10, 4, 43)},
+    **{"se": (4, 0, 3), "an": (2, 0, 2)},
+}
+KEYS = {word: key for key, word in enumerate(WORDS, 2)}
+PARTNERS = {"la": "the", "un": "a", "en": "in", "de": "to"}
+
+
+def manners(partners, voters=1000, role=LITTLE):
+    votes, usual = np.zeros((LITTLE_KEYS, VOTE_COLUMNS), int), np.zeros((12, 1), np.uint32)
+    votes[:2, 0] = voters
+    votes[2:12] = [(leads, follows, 100, little) for leads, follows, little in WORDS.values()]
+    for word, partner in partners.items():
+        usual[KEYS[word]] = KEYS[partner]
+    roles = np.array(2 * [STOP] + 10 * [role], np.uint8)
+    return Manners.of(votes, Roles(roles, np.arange(12, dtype=np.uint32), usual))
+
+
+def those(is_one):
+    return {word for word, key in KEYS.items() if is_one[key].all()}
+
+
+@pytest.fixture
+def mutual():
+    return PARTNERS | {partner: word for word, partner in PARTNERS.items()} | {"an": "un"}
+
+
+def test_the_is_an_article_in_a_manual_too(mutual):
+    assert those(manners(mutual).edge == ARTICLE) == {"la", "the"}
+
+
+def test_neither_a_preposition_nor_a_reflexive_pronoun_is_a_determiner(mutual):
+    assert those(manners(mutual).is_determiner) == {"la", "the", "un", "a", "an"}
+
+
+def test_determiners_need_no_partners_if_the_other_language_has_none():
+    assert those(manners({}).is_determiner) & {"the", "a", "an", "in", "to"} == {"the", "a", "an"}
+
+
+def test_a_small_corpus_takes_any_little_word_for_one_but_no_content_word(mutual):
+    assert those(manners(mutual, voters=100).is_determiner) == set(WORDS)
+    assert those(manners(mutual, voters=100, role=CONTENT).is_determiner) == set()
