@@ -42,7 +42,7 @@ def test_the_readme_and_the_python_page(lexspark, spark, tmp_path, monkeypatch):
         elif kind == "console":
             command, _, output = text.removeprefix("$ ").partition("\n")
             assert run(command) == output
-        elif text.endswith("pytest\n"):
+        elif "bin/pytest" in text:
             assert text in (ROOT / ".ci/run").read_text()
         else:
             for line in text.splitlines():

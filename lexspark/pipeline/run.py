@@ -161,19 +161,19 @@ def start_run(
     stops_spark = active_context() is None
     with ExitStack() as compilers, ThreadPoolExecutor(1) as thread:
         ahead = method.rank_by == "links" and will_be_local(runtime.master)
-        loading = thread.submit(_load_and_compile, compilers, ahead, phrases)
+        loading = thread.submit(_load_and_compile, compilers, ahead, phrases, progress)
         with (
             spark_context(runtime.master, runtime.send_keys) as sc,
             Run(sc, method, runtime, readers, progress, stops_spark) as run,
         ):
-            if loading.result():
-                progress("compiling kernels as they are needed, which slows the first build only")
+            loading.result()
             yield run
 
 
-def _load_and_compile(compilers: ExitStack, ahead: bool, phrases: bool) -> bool:
-    """Left to the tasks, kernels would compile one after another. Says whether none is kept yet."""
-    is_first = not import_module("lexspark.compiled").last_compiled()
+def _load_and_compile(compilers: ExitStack, ahead: bool, phrases: bool, progress: Progress) -> None:
+    """Left to the tasks, kernels would compile one after another."""
+    if not import_module("lexspark.compiled").last_compiled():
+        progress("compiling kernels as they are needed, which slows the first build only")
     rehearsal = import_module("lexspark.scoring.rehearsal")
     steps, cores = rehearsal.steps_to_compile(phrases) * ahead, os.cpu_count() or 1
     for first in range(min(len(steps), cores)):
@@ -182,7 +182,6 @@ def _load_and_compile(compilers: ExitStack, ahead: bool, phrases: bool) -> bool:
         compilers.enter_context(process)
         compilers.callback(process.kill)
     load_kernels()
-    return is_first
 
 
 def load_kernels() -> None:
