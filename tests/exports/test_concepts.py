@@ -138,6 +138,11 @@ def test_an_adjective_is_shown_in_its_base_form(lexicon, glossary):
             [("Diagnose", "diagnosis", 60), ("Diagnosen", "diagnoses", 10)],
             ("Diagnose", "diagnosis"),
         ),
+        (
+            ("fr", "en"),
+            [("télémarketing", "telemarketing", 90)],
+            ("télémarketing", "telemarketing"),
+        ),
         (("en", "ru"), [("antibody", "антител", 10)], ("antibody", "антитело")),
         (("en", "ko"), [("cursor", "커서를", 40), ("cursor", "커서가", 9)], ("cursor", "커서")),
         (

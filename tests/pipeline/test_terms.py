@@ -244,12 +244,17 @@ def test_an_idiom_keeps_a_verb_that_varies(build, tmp_path):
     assert found[:2] == ["there is", "there are"]
 
 
-def test_terms_that_chance_would_explain_and_a_common_noun_that_completes_one(build, tmp_path):
-    """Each of the words is common, and time has too many senses to pass for a content word."""
-    singles = [("tabla", "table"), ("nombre", "name"), ("local", "local")]
-    singles += [(word, "time") for word in ("vez", "tiempo", "época", "rato", "plazo", "ocasión")]
-    terms = {"nombre tabla": "table name", "hora local": "local time"}
-    once = [*3 * [*terms.items()], *150 * singles[:2], *6 * [("hora", "hour")]]
-    sides = among_nouns(tmp_path, singles, once)
-    best = firsts(read_tsv(build(*sides, "--terms")[0]))
-    assert {term: best.get(term) for term in terms} == terms
+def test_a_common_noun_completes_a_translation(build, tmp_path):
+    """time has too many senses to pass for a content word."""
+    singles = [(word, "time") for word in ("vez", "tiempo", "época", "rato", "plazo", "ocasión")]
+    once = [*3 * [("hora local", "local time")], *6 * [("hora", "hour")]]
+    sides = among_nouns(tmp_path, [("local", "local"), *singles], once)
+    assert firsts(read_tsv(build(*sides, "--terms")[0]))["hora local"] == "local time"
+
+
+def test_a_term_that_chance_would_explain_is_listed_but_not_as_confident(build, tmp_path):
+    once = [*3 * [("nombre tabla", "table name")], *500 * [("tabla", "table"), ("nombre", "name")]]
+    rows = read_tsv(build(*among_nouns(tmp_path, LITTLE, once), "--terms")[0])
+    [row] = [row for row in rows if row["source"] == "nombre tabla"]
+    assert (row["target"], row["plausible"]) == ("table name", "true")
+    assert float(row["confidence"]) <= 0.5

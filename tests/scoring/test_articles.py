@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 
 from lexspark.scoring.phrases.articles import ARTICLE, VOTE_COLUMNS, Manners
-from lexspark.scoring.phrases.roles import CONTENT, LITTLE, LITTLE_KEYS, STOP, Roles
+from lexspark.scoring.phrases.contexts import SPAN
+from lexspark.scoring.phrases.patterns import Patterns
+from lexspark.scoring.phrases.reasons import NEEDED, NEVER_LACKING
+from lexspark.scoring.phrases.roles import LITTLE, LITTLE_KEYS, STOP, Roles
+from lexspark.scoring.phrases.units import PatternTable
+from lexspark.scoring.rehearsal import TRAITS
 
 # Of a thousand words, those that it leads and follows; and the percentage of its uses before a
 # little word. The English is a manual's, whose verbs are followed by "the".
@@ -17,13 +22,13 @@ KEYS = {word: key for key, word in enumerate(WORDS, 2)}
 PARTNERS = {"la": "the", "un": "a", "en": "in", "de": "to"}
 
 
-def manners(partners, voters=1000, role=LITTLE):
+def manners(partners, voters=1000):
     votes, usual = np.zeros((LITTLE_KEYS, VOTE_COLUMNS), int), np.zeros((12, 1), np.uint32)
     votes[:2, 0] = voters
     votes[2:12] = [(leads, follows, 100, little) for leads, follows, little in WORDS.values()]
     for word, partner in partners.items():
         usual[KEYS[word]] = KEYS[partner]
-    roles = np.array(2 * [STOP] + 10 * [role], np.uint8)
+    roles = np.array(2 * [STOP] + 10 * [LITTLE], np.uint8)
     return Manners.of(votes, Roles(roles, np.arange(12, dtype=np.uint32), usual))
 
 
@@ -48,6 +53,25 @@ def test_determiners_need_no_partners_if_the_other_language_has_none():
     assert those(manners({}).is_determiner) & {"the", "a", "an", "in", "to"} == {"the", "a", "an"}
 
 
-def test_a_small_corpus_takes_any_little_word_for_one_but_no_content_word(mutual):
-    assert those(manners(mutual, voters=100).is_determiner) == set(WORDS)
-    assert those(manners(mutual, voters=100, role=CONTENT).is_determiner) == set()
+def test_a_small_corpus_cannot_tell_its_determiners(mutual):
+    assert those(manners(mutual, voters=100).edge == ARTICLE) == set(WORDS)
+    assert those(manners(mutual, voters=100).is_determiner) == set()
+
+
+@pytest.mark.parametrize(
+    ("leader", "following", "reason", "reach"),
+    [
+        ("in", "to", NEEDED, 1),  # according to
+        ("the", "to", NEEDED, 0),  # the right to
+        ("in", "the", NEEDED, 0),  # all the
+        ("in", "a", NEVER_LACKING, 1),  # quelqu' un
+    ],
+)
+def test_no_unit_ends_in_a_word_that_belongs_to_what_follows(
+    mutual, leader, following, reason, reach
+):
+    families, reasons = np.zeros((1, 2, SPAN), np.uint32), np.zeros((1, 2, SPAN), np.uint8)
+    families[0, 1, 0], reasons[0, 1, 0] = KEYS[following], reason
+    word = np.array([3], np.uint32)
+    patterns = Patterns(word, word, word - 1, np.array([KEYS[leader]]), families, reasons)
+    assert PatternTable.of(patterns, manners(mutual), TRAITS).reach.sum() == reach

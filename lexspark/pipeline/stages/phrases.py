@@ -113,7 +113,7 @@ def _credit(
     block: tuple[Alignment, list[Patterns]],
 ) -> Iterator[tuple[int, Credits | PairLinks | Windows]]:
     (alignment, rare), (patterns, manners) = block, common.value
-    table = PatternTable.of(joined([patterns, *rare]), manners, len(roles.value.role))
+    table = PatternTable.of(joined([patterns, *rare]), manners, traits.value)
     sampling = Sampling.of(traits.value, method.terms)
     for credits, windows in credit(alignment, roles.value, table, method.pretokenized, sampling):
         yield from by_shard(shards, credits, owners_of(credits.units))

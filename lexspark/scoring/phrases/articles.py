@@ -32,7 +32,7 @@ class Manners(NamedTuple):
 
     kind: np.ndarray  # CHOOSY, SOCIABLE or ARTICLE: what its own votes make certain
     edge: np.ndarray  # the same with the doubtful cases, which are LIKE_AN_ARTICLE
-    is_determiner: np.ndarray  # an article, or a word that is used as one: un, an, my
+    is_determiner: np.ndarray  # whether it opens noun phrases: the, un, an, my
 
     @classmethod
     def of(cls, votes: np.ndarray, roles: Roles) -> "Manners":
@@ -43,7 +43,8 @@ class Manners(NamedTuple):
         before, after = shares[:, :1], shares[:, 1:]
         leads = after < _LEADER_FOLLOWS * before
         is_article = (after < _ARTICLE_FOLLOWS * before) & (before > _ARTICLE_VOTES)
-        is_article[:-1] |= voters < _FEWEST_VOTERS
+        is_few = np.append(voters < _FEWEST_VOTERS, [[False]], 0)
+        is_article |= is_few
         kind = np.select([is_article, shares > _SOCIABLE_VOTES], [ARTICLE, SOCIABLE], CHOOSY)
 
         partner, usual = np.zeros(len(shares), np.int64), roles.usual[:LITTLE_KEYS, 0]
@@ -58,9 +59,8 @@ class Manners(NamedTuple):
         is_clitic = ~has_partner & (after < _CLITIC_FOLLOWS * before) & [True, False]
         cases = [is_article, is_clitic, is_like, leads_many]
         edge = np.select(cases, [ARTICLE, CHOOSY, LIKE_AN_ARTICLE, SOCIABLE], kind)
-        is_lesser = leads & (before > _DETERMINER_VOTES) & _open_nouns(votes, partner, is_article)
-        is_little = np.isin(np.arange(len(shares)), np.flatnonzero(roles.role == LITTLE))
-        return cls(kind, edge, ((is_article | is_lesser) & is_little[:, None]).repeat(2, 1))
+        may_be = (is_article | leads & (before > _DETERMINER_VOTES)) & ~is_few
+        return cls(kind, edge, (may_be & _open_nouns(votes, partner, is_article)).repeat(2, 1))
 
     def at_edges(self, families: np.ndarray) -> "Manners":
         """For an array of families whose second axis is the direction."""
@@ -75,7 +75,8 @@ def _open_nouns(votes: np.ndarray, partner: np.ndarray, is_article: np.ndarray) 
     opens = (seen >= _FEWEST_SIGHTINGS) & (before_little < _BEFORE_LITTLE * seen)
     sides = np.arange(len(opens)) % 2
     lead_of_unpartnered = np.bincount(sides, is_article[:, 0] * np.where(partner, -1, 1))
-    return (opens & np.where(partner, opens[partner], lead_of_unpartnered[sides] > 0))[:, None]
+    agrees = np.where(partner, (opens | is_article[:, 0])[partner], lead_of_unpartnered[sides] > 0)
+    return (opens & (agrees | is_article[:, 0]))[:, None]
 
 
 @kernel

@@ -181,7 +181,9 @@ def _may_be_a_term(its: _Evidence, traits: Traits) -> np.ndarray:
     windows = np.diff(its.ngrams.members)[:, 0]
     is_seen = windows >= _FEWEST_WINDOWS + _PER_DOUBLING * _doublings(traits)
     is_drawn = ((its.lift >= 1) | (its.ngrams.reach == 0)).all(1) & ~its.is_little.any(1)
-    is_label = (its.ngrams.alone > 0) & ~its.is_determiner.any(1)
+    is_label = (its.ngrams.alone > 0) & ~(
+        its.is_determiner | its.is_little & (its.manner == ARTICLE)
+    ).any(1)
     return is_seen & (is_drawn & (its.size <= _SHORT + 1) | is_label & (its.size <= _SHORT))
 
 

@@ -44,9 +44,11 @@ def recurring(windows: Windows, roles: Roles) -> tuple[Ngrams, np.ndarray]:
     size = room // 2 + len(owners)
     members, reach = np.empty((2, size, 2), np.int64)
     words, beyond = np.empty((2, size, 2), np.uint32)
-    sums = np.empty((5, size), np.int64)
+    weight, worth, plain, alone, content = np.empty((5, size), np.int64)
     owner, edges = np.empty(size, np.uint32), np.empty((size, 2, SIGNS), np.int64)
-    found = Ngrams(members, reach, owner, *sums, words, beyond, edges)
+    found = Ngrams(
+        members, reach, owner, weight, worth, plain, alone, content, words, beyond, edges
+    )
     listed, most = np.empty(room, np.int32), np.diff(owners).max()
     tally = np.zeros((len(roles.role), 3), np.int64)  # by key: weight, windows, and next free slot
     # By an owner's window and by reach, the n-gram that stands there.

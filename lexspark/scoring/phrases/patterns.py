@@ -41,6 +41,7 @@ class Patterns(NamedTuple):
     owner: np.ndarray
     word: np.ndarray
     partner: np.ndarray
+    leader: np.ndarray  # the family that often stands before the word, or 0
     families: np.ndarray
     reasons: np.ndarray
 
@@ -50,13 +51,9 @@ def learn(contexts: Contexts, role: np.ndarray, traits: Traits) -> tuple[Pattern
     order = stable_order(contexts.partner)
     contexts = take(contexts, order[stable_order(contexts.word[order])])
     room = len(order) + 1
-    found = Patterns(
-        np.zeros(room, np.uint32),
-        np.zeros(room, np.uint32),
-        np.zeros(room, np.uint32),
-        np.zeros((room, 2, SPAN), np.uint32),
-        np.zeros((room, 2, SPAN), np.uint8),
-    )
+    owner, word, partner, leader = np.zeros((4, room), np.uint32)
+    families, reasons = (np.zeros((room, 2, SPAN), kind) for kind in (np.uint32, np.uint8))
+    found = Patterns(owner, word, partner, leader, families, reasons)
     sums = np.zeros((len(role), 3), np.int64)
     words = run_starts(contexts.word)
     pairs = run_starts(contexts.word.astype(np.int64) << 32 | contexts.partner)
@@ -92,6 +89,8 @@ def _learn(
                     break
                 for k in range(left):
                     rows[k] = rest[k]
+                leader, share, _, _ = commonest(contexts, rows, left, 0, 0, sums)
+                found.leader[n] = leader * (share >= _FOLLOWED)
                 families, reasons = found.families[n], found.reasons[n]
                 known = partner, is_fair, role, traits, sums
                 if not _grow(contexts, first, stop, rows, left, *known, families, reasons):
@@ -139,7 +138,8 @@ def _grow(
             break
         families[direction, distance] = family
         surprise = worth * math.log(share / share_of_text(family, traits))
-        step = Step(np.int64(word), partner, family, distance, share, reached, worth, surprise)
+        evidence = share, reached, worth, surprise
+        step = Step(np.int64(word), partner, family, direction == 1, distance, *evidence)
         is_content, is_free = role[family] == CONTENT, free > _MOSTLY
         if is_content and is_free:
             reason = of_free_content(step, traits)

@@ -11,8 +11,8 @@ from lexspark.scoring.phrases.neighbours import Elsewhere
 from lexspark.scoring.phrases.roles import CONTENT
 
 # Why a word is in a pattern: only to reach a farther one; unless it goes with many words, as "of"
-# does; unless it is an article; or in any case.
-PASSED, UNLESS_SOCIABLE, UNLESS_ARTICLE, NEEDED = range(4)
+# does; unless it is an article; unless it would dangle; or in any case, as "un" is after quelqu'.
+PASSED, UNLESS_SOCIABLE, UNLESS_ARTICLE, NEEDED, NEVER_LACKING = range(5)
 
 
 class _Test(NamedTuple):
@@ -27,6 +27,7 @@ class Step(NamedTuple):
     word: Int
     partner: int
     family: int
+    is_after: bool
     distance: int
     share: float  # of the occurrences that have the pattern so far
     reached: float  # of all the pair's occurrences
@@ -54,6 +55,7 @@ _ONE_OF_TWO = _Test(0.34, 14.7, 6.0)  # de nouveau, beside à nouveau
 # Or else the word hardly occurs without it, in any sense: parce que, d'abord.
 _FIXED = _Test(0.9, 11.7, 0.0), _Test(0.97, 24.7, 0.0)
 _CUT_APART = _Test(0.9, 2.7, 0.0)  # the same where a word breaker may have cut a word: 预 后
+_ALWAYS_AFTER = _Test(0.98, 11.7, 0.0)  # todos has los nearly as often
 # Or it cut off an affix, which only this partner needs: 打印 机 is printer, and 打印 is print.
 _AFFIX = _Test(0.75, 2.7, 0.0)
 # Or two words are never seen apart, so that nothing but spelling can say which means what.
@@ -99,7 +101,9 @@ def of_little(
             reason = max(reason, k + 1)
     if traits.is_unspaced[step.word] and traits.is_unspaced[step.family]:
         reason = max(reason, _of_a_cut(step, seen, has_content, traits))
-    return max(reason - has_content, PASSED)
+    reason = max(reason - has_content, PASSED)
+    is_always = step.is_after and step.distance == 0 and _passes(_ALWAYS_AFTER, *in_any_sense)
+    return NEVER_LACKING if is_always and reason > PASSED else reason
 
 
 @inline

@@ -9,11 +9,12 @@ from lexspark.compiled import Int, inline
 from lexspark.scoring.linking.alignment import ANCHOR, CERTAIN, FIRM, OWN_POSTERIOR, PARTNER
 from lexspark.scoring.linking.sentences import Sentences
 from lexspark.scoring.linking.table import spans_of
-from lexspark.scoring.phrases.articles import Manners
+from lexspark.scoring.linking.traits import Traits
+from lexspark.scoring.phrases.articles import CHOOSY, Manners
 from lexspark.scoring.phrases.contexts import SPAN
 from lexspark.scoring.phrases.patterns import Patterns
-from lexspark.scoring.phrases.reasons import NEEDED, UNLESS_ARTICLE, UNLESS_SOCIABLE
-from lexspark.scoring.phrases.roles import CONTENT, LITTLE, LONGEST, STOP, Roles
+from lexspark.scoring.phrases.reasons import NEEDED, NEVER_LACKING, UNLESS_ARTICLE, UNLESS_SOCIABLE
+from lexspark.scoring.phrases.roles import CONTENT, LITTLE, LITTLE_KEYS, LONGEST, STOP, Roles
 
 # A content word with no anchor joins the one beside it if it is this sure of the same partner.
 _LEANING = 0.55 * CERTAIN
@@ -30,13 +31,24 @@ class PatternTable(NamedTuple):
     reach: np.ndarray  # by direction
 
     @classmethod
-    def of(cls, patterns: Patterns, manners: Manners, keys: int) -> "PatternTable":
-        owner, word, partner, families, reasons = take(patterns, stable_order(patterns.owner))
-        may_end = reasons >= _REASON_NEEDED[manners.at_edges(families).kind]
+    def of(cls, patterns: Patterns, manners: Manners, traits: Traits) -> "PatternTable":
+        patterns = take(patterns, stable_order(patterns.owner))
+        owner, word, partner, leader, families, reasons = patterns
+        its = manners.at_edges(families)
+        may_end = reasons >= _REASON_NEEDED[its.kind]
+        # A determiner belongs to what follows it, and so does a noun's "of": the contents of.
+        is_noun = manners.is_determiner[np.minimum(leader, LITTLE_KEYS), 0]
+        is_noun &= ~may_end[:, 0].any(1) & ~traits.is_unspaced[word]
+        dangles = its.is_determiner[:, 1] | is_noun[:, None] & (its.kind[:, 1] > CHOOSY)
+        may_end[:, 1] &= ~dangles | (reasons[:, 1] == NEVER_LACKING)
         reach = (may_end * np.arange(1, SPAN + 1)).max(2, initial=0)
         used = reach.any(1)
         return cls(
-            spans_of(owner[used], keys), word[used], partner[used], families[used], reach[used]
+            spans_of(owner[used], len(traits.level)),
+            word[used],
+            partner[used],
+            families[used],
+            reach[used],
         )
 
 
