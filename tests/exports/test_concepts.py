@@ -140,7 +140,10 @@ def test_an_adjective_is_shown_in_its_base_form(lexicon, glossary):
         ),
         (
             ("fr", "en"),
-            [("télémarketing", "telemarketing", 90)],
+            [
+                ("télémarketing", "telemarket" + end, n)
+                for end, n in (("ing", 270), ("ed", 1), ("", 1))
+            ],
             ("télémarketing", "telemarketing"),
         ),
         (("en", "ru"), [("antibody", "антител", 10)], ("antibody", "антитело")),

@@ -14,6 +14,7 @@ from lexspark.review.decisions import PRECEDENCE, REJECTED
 _USUAL_PAIRING = 0.2
 _STRAY_FORM = 0.1  # of all the links; under this a form is a slip, unless a dictionary has it
 _STRAY_LEMMA = 0.03  # the same for a dictionary's form, which may be the rarest of a dozen
+_SLIP = 0.005  # and in a language without cases, under which not even that form is believed
 _RIVAL = 1 / 3  # of that form's links, for a shorter one to take its place
 _AGREEING_FORMS = 3  # one source form with so many is an adjective, or has no cases
 
@@ -48,6 +49,8 @@ def head_of(pairs: list[Pair], source: Language, target: Language) -> Pair:
         is_near = commonest.startswith(translation)
         is_near &= len(commonest) - len(translation) <= LONGEST_ENDING
         is_base &= bool(lemma or not is_stray or is_near or len(target.words(translation)) > 1)
+        # One slip does not make telemarket the base of telemarketing.
+        is_base &= target.has_cases or pair.links >= _SLIP * links
         is_common = pair.links >= _USUAL_PAIRING * most and not is_slip
         is_root = translation == commonest and not is_verb and _is_root(text, best, source)
         is_usual = pair.decision or (pair.links >= SEEN and (is_base or is_common) and not is_root)

@@ -186,12 +186,6 @@ class Language(Inflection):
             return word
         if any(self.lemma(fellow) == word for fellow in fellows):
             return word  # tjener is a server, as tjeneren shows, though also a form of a verb
-        is_in_use = self.has_cases or any(  # any one of a dozen forms may be rare
-            shares.listed.get(lemma, 0) >= _LEMMA_IN_USE * shares.of(word)
-            for shares in filter(None, (self.here, self.general))
-        )
-        if not is_in_use:
-            return word  # telemarketing, and not telemarket
         if self.has_many_forms(word):
             # klinische gives klinisch. Not so éternué, nor sekme, a noun that is made from a verb.
             is_a_noun = self.takes_endings(word, fellows) and lemma not in fellows
@@ -205,7 +199,13 @@ class Language(Inflection):
             return word
         if len(word) - len(commonprefix([word, lemma])) > LONGEST_CASE_ENDING:
             return word
-        return lemma if self.has_cases or len(lemma) < len(word) else word  # selles, and not seller
+        if self.has_cases:  # any one of a dozen forms may be rare
+            return lemma
+        is_in_use = any(
+            shares.listed.get(lemma, 0) >= _LEMMA_IN_USE * shares.of(word)
+            for shares in filter(None, (self.here, self.general))
+        )
+        return lemma if is_in_use and len(lemma) < len(word) else word  # selles, and not seller
 
     def uncapitalised(self, text: str) -> str:
         """In lower case, if it is made of ordinary words."""
