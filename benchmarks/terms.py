@@ -18,6 +18,7 @@ from lexspark import Lexicon, tokenize
 from lexspark.scoring.phrases.roles import LONGEST
 
 TERM_LISTS = [("tico19", "en", lang) for lang in ("fr", "ru", "zh", "ar")] + [("wmt23", "de", "en")]
+LIST_HEADER = ["list", "terms", "have an entry", "have a listed translation first"]
 
 
 def runs(words, shortest, longest=4):
@@ -114,7 +115,7 @@ if __name__ == "__main__":
     print_table(["corpus", "queries", "eflomal", "lexspark", "with `--terms`"], rows)
     print()
     rows = (list_row(data, work, *each) for each in TERM_LISTS)
-    print_table(["list", "terms", "have an entry", "have a listed translation first"], rows)
+    print_table(LIST_HEADER, rows)
     print()
     rows = map(lemmas_row, (finnish, german))
     print_table(["corpus", "queries", "P@1", "P@1 with `--lemmas`"], rows)

@@ -69,8 +69,8 @@ class Manners(NamedTuple):
 
 
 def _open_nouns(votes: np.ndarray, partner: np.ndarray, is_article: np.ndarray) -> np.ndarray:
-    """The words that a little word seldom follows, and nor their partners: "en" fails by "in".
-    Where the articles have no partners, a word needs none."""
+    """The words that a little word seldom follows. That must hold for the partner too, which rules
+    out "en" by "in". Where the articles have no partners, a word needs none."""
     seen, before_little = np.append(votes[:, _SIGHTINGS:], [[0, 0]], 0).T
     opens = (seen >= _FEWEST_SIGHTINGS) & (before_little < _BEFORE_LITTLE * seen)
     sides = np.arange(len(opens)) % 2

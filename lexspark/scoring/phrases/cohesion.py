@@ -40,6 +40,7 @@ _COLLOCATION_SHARE = 0.015
 # Beyond these lengths, a run with a little edge, or one that is never seen without its neighbour,
 # is cut from a sentence that was repeated.
 _SHORT, _MOST_CONTENT = 4, 2
+_LONGEST_BY_CHANCE = 5  # nombre de base de datos
 _FEWEST_WINDOWS = 3  # two sentences often share a clause
 _NO_COINCIDENCE = 5  # occurrences, all with one more little word: "qu'il y" is cut from "il y a"
 # Of its occurrences, those in which its rarest word translates as usual: under, and over.
@@ -181,10 +182,9 @@ def _may_be_a_term(its: _Evidence, traits: Traits) -> np.ndarray:
     windows = np.diff(its.ngrams.members)[:, 0]
     is_seen = windows >= _FEWEST_WINDOWS + _PER_DOUBLING * _doublings(traits)
     is_drawn = ((its.lift >= 1) | (its.ngrams.reach == 0)).all(1) & ~its.is_little.any(1)
-    is_label = (its.ngrams.alone > 0) & ~(
-        its.is_determiner | its.is_little & (its.manner == ARTICLE)
-    ).any(1)
-    return is_seen & (is_drawn & (its.size <= _SHORT + 1) | is_label & (its.size <= _SHORT))
+    has_article = (its.is_determiner | its.is_little & (its.manner == ARTICLE)).any(1)
+    is_label = (its.ngrams.alone > 0) & ~has_article & (its.size <= _SHORT)
+    return is_seen & (is_label | is_drawn & (its.size <= _LONGEST_BY_CHANCE))
 
 
 def _doublings(traits: Traits) -> float:

@@ -83,7 +83,7 @@ class _Wording(NamedTuple):
         usual = roles.usual[own * (own < len(roles.usual))]
         is_usual = (usual[..., None] == roles.family[other][:, None, None]).any(2)
         ours, theirs = (manners.is_determiner[np.minimum(k, LITTLE_KEYS), 0] for k in (own, other))
-        is_usual |= ours[:, :, None] & theirs[:, None]
+        is_usual |= ours[:, :, None] & theirs[:, None]  # any determiner will do for another
         return cls(own, other, is_usual & (other > 0)[:, None])
 
     @property
