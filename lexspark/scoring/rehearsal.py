@@ -55,7 +55,7 @@ _ROLES = Roles(
 )
 _MANNERS = Manners.of(np.zeros((LITTLE_KEYS, VOTE_COLUMNS), int), _ROLES)
 _LINK = np.zeros((1, 2), np.uint16), np.array([[255, 255, FIRM]], np.uint8)
-_ALIGNMENT = Alignment(SENTENCES, np.arange(2), *_LINK, np.zeros(1, bool))
+_ALIGNMENT = Alignment(SENTENCES, np.array([[0, 1]], np.uint32), *_LINK, np.zeros(1, bool))
 
 
 def _linking() -> None:

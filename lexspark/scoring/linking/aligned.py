@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from lexspark.arrays import starts_of
+from lexspark.arrays import ranges, starts_of
 from lexspark.corpus.read.blocks import Block
 from lexspark.corpus.reasons import CODES, REASONS, TOO_LONG
+from lexspark.scoring.linking.copies import is_original, originals
 from lexspark.scoring.linking.decoding import decode
 from lexspark.scoring.linking.links import Linker
 from lexspark.scoring.linking.pairing import MISPAIRED, pair_scores
@@ -30,11 +31,15 @@ class Aligned(NamedTuple):
     @classmethod
     def of(cls, sentences: Sentences, linker: Linker) -> "Aligned":
         pieces = [(np.zeros(0), np.zeros(0, int), np.zeros((0, 2), np.uint16), np.zeros(0))]
-        for links in linker.link(sentences, np.ones(len(sentences.rows), bool)):
+        original = originals(sentences, np.ones(len(sentences.rows), bool))
+        for links in linker.link(sentences, is_original(original)):
             starts, places, strengths = decode(links, sentences, linker.model, linker.traits)
             scores = pair_scores(links, sentences, linker.model, linker.traits)
             pieces.append((scores, np.diff(starts), places, strengths))
         scores, sizes, places, strengths = map(np.concatenate, zip(*pieces, strict=True))
+        rows = ranges(starts_of(sizes)[original], sizes[original])
+        scores, sizes = scores[original], sizes[original]
+        places, strengths = places.take(rows, 0), strengths[rows]
         if len(gaps := np.flatnonzero(sentences.keys < FIRST_KEY)):
             firsts = sentences.offsets[:, :-1].T.repeat(sizes, 0)
             places = places - (

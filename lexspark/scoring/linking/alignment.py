@@ -6,6 +6,7 @@ import numpy as np
 
 from lexspark.arrays import starts_of
 from lexspark.compiled import inline, kernel
+from lexspark.scoring.linking.copies import is_original, originals
 from lexspark.scoring.linking.links import EVIDENCE, OF_SOURCE, OF_TARGET, WEIGHT, Linker, Links
 from lexspark.scoring.linking.pairing import MISPAIRED, pair_scores
 from lexspark.scoring.linking.sentences import Sentences
@@ -25,10 +26,10 @@ PARTNER, STRENGTH, OWN_POSTERIOR, ANCHOR = range(4)
 
 
 class Alignment(NamedTuple):
-    """The links of pair k are those from `starts[k]` up to the next."""
+    """The links of pair k are those from `spans[k, 0]` up to `spans[k, 1]`."""
 
     sentences: Sentences
-    starts: np.ndarray
+    spans: np.ndarray
     places: np.ndarray
     # By link: the source word's and the target word's, of CERTAIN; and LOOSE or FIRM.
     posteriors: np.ndarray
@@ -38,11 +39,14 @@ class Alignment(NamedTuple):
     def of(cls, sentences: Sentences, linker: Linker) -> "Alignment":
         none = np.zeros(0, int), np.zeros((0, 2), "u2"), np.zeros((0, 3), "u1"), np.zeros(0)
         pieces: list[tuple] = [none]
-        for links in linker.link(sentences, sentences.weights > 0):
+        original = originals(sentences, is_used := sentences.weights > 0)
+        for links in linker.link(sentences, is_used & is_original(original)):
             scores = pair_scores(links, sentences, linker.model, linker.traits)
             pieces.append((*_worth_keeping(links), scores))
         sizes, places, posteriors, scores = map(np.concatenate, zip(*pieces, strict=True))
-        return cls(sentences, starts_of(sizes), places, posteriors, scores < MISPAIRED)
+        starts = starts_of(sizes).astype(np.uint32)
+        spans = np.stack([starts[original], starts[original + 1]], 1)
+        return cls(sentences, spans, places, posteriors, scores[original] < MISPAIRED)
 
     def scratch(self) -> np.ndarray:
         """For `find_anchors`."""
@@ -76,7 +80,7 @@ def linked_words(alignment: Alignment, is_mark: np.ndarray) -> np.ndarray:
     counts, n = np.zeros((2, len(weights)), np.int64), 0
     for pair in range(len(weights)):
         firm = words = 0
-        for link in range(np.uint64(alignment.starts[pair]), np.uint64(alignment.starts[pair + 1])):
+        for link in links_of(alignment, pair):
             is_word = not is_mark[keys[offsets[0, pair] + alignment.places[link, 0]]]
             firm += is_word & (
                 2 * min(alignment.posteriors[link, 0], alignment.posteriors[link, 1]) > CERTAIN
@@ -93,6 +97,11 @@ def linked_words(alignment: Alignment, is_mark: np.ndarray) -> np.ndarray:
 
 
 @inline
+def links_of(alignment: Alignment, pair: int) -> range:
+    return range(np.uint64(alignment.spans[pair, 0]), np.uint64(alignment.spans[pair, 1]))
+
+
+@inline
 def find_anchors(alignment: Alignment, pair: int, best: np.ndarray) -> None:
     """Note each word's strongest link. Its strength is the sum of the two posteriors."""
     offsets, places, posteriors = (
@@ -105,7 +114,7 @@ def find_anchors(alignment: Alignment, pair: int, best: np.ndarray) -> None:
             best[side, place, PARTNER] = -1
             best[side, place, STRENGTH] = best[side, place, OWN_POSTERIOR] = 0
             best[side, place, ANCHOR] = 0
-    links = range(np.uint64(alignment.starts[pair]), np.uint64(alignment.starts[pair + 1]))
+    links = links_of(alignment, pair)
     for link in links:
         strength = np.int16(posteriors[link, 0]) + np.int16(posteriors[link, 1])
         for side in range(2):

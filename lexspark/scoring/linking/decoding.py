@@ -112,6 +112,9 @@ def _describe(
     n, offsets = 0, sentences.offsets
     while done + 1 < len(links.starts) and n < _CELLS_AT_ONCE:
         pair = links.first + done
+        if links.starts[done] == links.starts[done + 1]:
+            done += 1
+            continue
         height = offsets[0, pair + 1] - offsets[0, pair]
         width = offsets[1, pair + 1] - offsets[1, pair]
         stride = width + 2 * _MARGIN

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexspark.compiled import inline
+from lexspark.compiled import Int, inline
 from lexspark.compiled.instructions import WINDOW, add_window, dot_window
 from lexspark.scoring.linking.model import END, REACH
 
@@ -30,7 +30,8 @@ class Lattice(NamedTuple):
 
     @classmethod
     def room(cls, longest: int) -> "Lattice":
-        words, steps = longest + 2, longest * longest + 1
+        """For both directions."""
+        words, steps = 2 * longest + 2, 2 * longest * longest + 1
         return cls(
             np.zeros(words, np.uint32),
             np.zeros(words, np.uint32),
@@ -40,6 +41,12 @@ class Lattice(NamedTuple):
             np.zeros(steps),
             np.zeros(words + WINDOW),
         )
+
+
+@inline
+def from_word(lattice: Lattice, first: Int) -> Lattice:
+    starts, kinds, rescaled, places, weights, posteriors, state = lattice
+    return Lattice(starts[first:], kinds[first:], rescaled, places, weights, posteriors, state)
 
 
 @inline

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lexspark.arrays import joined
-from lexspark.compiled import inline, loop
-from lexspark.scoring.linking.cells import Cells, fetch_ahead, find_cells, square_of
-from lexspark.scoring.linking.hmm import Lattice, forward_backward
-from lexspark.scoring.linking.model import BIAS, NULL, Model
+from lexspark.compiled import Int, inline, loop
+from lexspark.scoring.linking.cells import find_cells, square_of, take_words
+from lexspark.scoring.linking.hmm import Lattice, forward_backward, from_word
+from lexspark.scoring.linking.model import Model
+from lexspark.scoring.linking.offers import fetch_ahead
+from lexspark.scoring.linking.scratch import Scratch
 from lexspark.scoring.linking.sentences import Sentences
 from lexspark.scoring.linking.table import LinkTable, PairLinks
 from lexspark.scoring.linking.traits import Traits
@@ -58,18 +60,20 @@ class Linker(NamedTuple):
         """The links of the wanted pairs, in batches. Each `Links` is overwritten by the next."""
         model, traits = self.model, self.traits
         words = LinkTable.of(joined([model.words, self.rare_words.in_order()]), len(traits.level))
-        nulls = model.unlinked**model.priors.null_class_power
+        nulls = (model.unlinked**model.priors.null_class_power).astype(np.float32)
         longest, batches = sentences.longest(), list(sentences.batches())
-        scratch = Cells.room(longest, words, model.stems), Lattice.room(longest)
+        scratch = Scratch.room(longest, words, model.stems), Lattice.room(longest)
         ends = sentences.offsets.sum(0)
         room = 1 + int(max((ends[b] - ends[a] for a, b in batches), default=0) / _FAINT)
         places, values = np.empty((room, 2), np.uint16), np.empty((room, 5), np.float32)
-        steps = np.empty((2, longest * longest + 1), np.uint32)
+        steps = np.empty(longest * longest + 1, [("source", "u4"), ("target", "u4")])
         for first, stop in batches:
             starts, likelihoods = np.zeros(stop - first + 1, np.int64), np.zeros((stop - first, 2))
             links = Links(first, starts, places, values, likelihoods)
-            inputs = model, words, nulls, traits, sentences, wanted, self.counted
+            pairs = first + np.flatnonzero(wanted[first:stop])
+            inputs = model, words, nulls, traits, sentences, pairs, self.counted
             _link(*inputs, *scratch, steps, links)
+            starts.cumsum(out=starts)
             yield links._replace(places=places[: starts[-1]], values=values[: starts[-1]])
 
 
@@ -86,106 +90,95 @@ def _link(
     nulls: np.ndarray,
     traits: Traits,
     sentences: Sentences,
-    wanted: np.ndarray,
+    pairs: np.ndarray,
     counted: Counted,
-    cells: Cells,
+    room: Scratch,
     lattice: Lattice,
     steps: np.ndarray,
     links: Links,
 ) -> None:
-    kept, offsets = np.uint64(0), sentences.offsets
-    for k in range(len(links.starts) - 1):
-        pair = links.first + k
-        links.starts[k + 1] = kept
-        if not wanted[pair]:
-            continue
-        if pair + 2 < len(wanted):
-            fetch_ahead(words, traits, cells, sentences, pair + 1, wanted)
-        m = offsets[0, pair + 1] - offsets[0, pair]
-        size = m + offsets[1, pair + 1] - offsets[1, pair]
-        for place in range(size):
-            at = offsets[0, pair] + place if place < m else offsets[1, pair] + place - m
-            cells.keys[np.uint64(place)] = sentences.keys[np.uint64(at)]
-        _set_own(counted, pair, cells.own, m, size, np.float32(1))
-        n = np.uint64(find_cells(model, words, traits, cells, m, size))
-        _set_own(counted, pair, cells.own, m, size, np.float32(0))
-        _scale(cells, size, n)
+    """Notes the number of each pair's links, in the row of `links.starts` after its own."""
+    kept, last = np.uint64(0), len(pairs) - 1
+    for k, pair in enumerate(pairs):
+        soon, later = pairs[min(k + 1, last)], pairs[min(k + 2, last)]
+        fetch_ahead(words, traits, room, sentences, soon, later)
+        m, size = take_words(model, traits, sentences, pair, room)
+        _set_own(counted, pair, room, m, np.float32(1))
+        n = find_cells(model, words, traits, room, m, size)
+        _set_own(counted, pair, room, m, np.float32(0))
+        _lay_out(room, n, m, size, nulls, lattice, steps)
         for side in range(2):
-            _lay_out(cells, n, m, size, side, nulls[side], traits.kind, lattice, steps[side])
-            own, others = (size - m, m) if side else (m, size - m)
+            first, own, others = (m, size - m, m) if side else (np.uint64(0), m, size - m)
             jumps, far = model.jumps[side], model.far[side]
             thinning = 1 / (1 + others / model.priors.far_places)
-            links.likelihoods[k, side] = forward_backward(
-                lattice, own, others, jumps, far, thinning
+            links.likelihoods[pair - links.first, side] = forward_backward(
+                from_word(lattice, first), np.int64(own), np.int64(others), jumps, far, thinning
             )
-            if side == 0:
-                for cell in range(n):
-                    steps[0, cell] = np.float32(lattice.posteriors[steps[0, cell]]).view(np.uint32)
-        for cell in range(n):
-            of_source = np.uint32(steps[0, cell]).view(np.float32)
-            of_target = lattice.posteriors[steps[1, cell]]
-            if of_source + of_target > _FAINT:
-                links.places[kept, 0] = cells.places[cell, 0]
-                links.places[kept, 1] = cells.places[cell, 1] - m
-                links.values[kept, OF_SOURCE], links.values[kept, OF_TARGET] = of_source, of_target
-                links.values[kept, WEIGHT] = cells.weight[cell]
-                links.values[kept, EVIDENCE] = cells.evidence[cell]
-                links.values[kept, LIKENESS] = cells.likeness[cell]
-                kept += np.uint64(1)
-        links.starts[k + 1] = kept
+        count = _keep(room, n, m, lattice.posteriors, steps, links, kept)
+        links.starts[pair - links.first + 1] = count
+        kept += count
 
 
 @inline
-def _set_own(counted: Counted, pair: int, own: np.ndarray, m: int, size: int, on: float) -> None:
+def _set_own(counted: Counted, pair: int, room: Scratch, m: Int, on: float) -> None:
     for link in range(np.uint64(counted.starts[pair]), np.uint64(counted.starts[pair + 1])):
-        i, j = np.int64(counted.places[link, 0]), counted.places[link, 1] + m
-        own[square_of(i, j, m, size)] = on * counted.links[link]
-
-
-@inline
-def _scale(cells: Cells, size: int, n: int) -> None:
-    """Half a step of Sinkhorn scaling: a word that has many offers is worth less to each."""
-    for place in range(np.uint64(size)):
-        cells.best[place] = _SINKHORN_SLACK
-    for cell in range(n):
-        cells.best[cells.places[cell, 0]] += cells.weight[cell]
-        cells.best[cells.places[cell, 1]] += cells.weight[cell]
-    for place in range(np.uint64(size)):
-        cells.best[place] = cells.factors[place, BIAS] / math.sqrt(cells.best[place])
+        i, j = counted.places[link, 0], counted.places[link, 1] + m
+        square_of(room, i, j)["own"] = on * counted.links[link]
 
 
 @inline
 def _lay_out(
-    cells: Cells,
-    n: int,
-    m: int,
-    size: int,
-    side: int,
+    room: Scratch,
+    n: Int,
+    m: Int,
+    size: Int,
     nulls: np.ndarray,
-    kinds: np.ndarray,
     lattice: Lattice,
     steps: np.ndarray,
 ) -> None:
-    """Sort the cells by this side's word, and note in `steps` where each one went."""
-    first, words, other_first = (m, size - m, 0) if side else (0, m, m)
-    starts, own, other = lattice.starts, np.uint64(side), np.uint64(1 - side)
-    for word in range(np.uint64(words + 1)):
-        starts[word] = 0
-    for cell in range(n):
-        starts[np.uint64(cells.places[cell, own] - first)] += 1
-    end = np.uint32(0)
-    for word in range(np.uint64(words)):
-        place = word + np.uint64(first)
-        lattice.kinds[word] = kinds[cells.keys[place]]
-        cells.uses[place] = 1 / (cells.factors[place, NULL] * nulls[lattice.kinds[word]])
-        end += starts[word]
-        starts[word] = end
-    starts[words] = end
-    for cell in range(n):
-        place, there = cells.places[cell, own], cells.places[cell, other]
-        step = steps[cell] = starts[np.uint64(place - first)] - np.uint32(1)
-        starts[np.uint64(place - first)] = step
-        lattice.places[np.uint64(step)] = there - other_first + 1
-        lattice.weights[np.uint64(step)] = (
-            cells.weight[cell] * cells.uses[place] * cells.best[there]
-        )
+    """Make each cell a step of its source and one of its target, and note where those went.
+
+    With half a step of Sinkhorn scaling: a word that has many offers is worth less to each.
+    """
+    places, starts, one = room.places, lattice.starts, np.uint32(1)
+    for place in range(size):
+        places[place].offered, starts[place] = _SINKHORN_SLACK, 0
+    for k in range(n):
+        cell = room.cells[k]
+        for end in cell.source, cell.target:
+            places[end].offered += cell.weight
+            starts[end] += one
+    total = np.uint64(0)
+    for place in range(size):
+        its, factors, kind = places[place], room.factors[place], places[place].kind
+        its.pull = factors.bias / math.sqrt(its.offered)
+        its.eagerness = np.float32(1) / (factors.null * nulls[np.uint64(place >= m), kind])
+        total += starts[place]
+        starts[place], lattice.kinds[place] = total, kind
+    starts[size] = total
+    for k in range(n):
+        i, j, weight = room.cells[k].source, room.cells[k].target, room.cells[k].weight
+        starts[i] = steps[k].source = of_source = np.uint32(starts[i] - one)
+        starts[j] = steps[k].target = of_target = np.uint32(starts[j] - one)
+        lattice.places[of_source], lattice.places[of_target] = j - m + one, i + one
+        lattice.weights[of_source] = weight * places[i].eagerness * places[j].pull
+        lattice.weights[of_target] = weight * places[j].eagerness * places[i].pull
+
+
+@inline
+def _keep(
+    room: Scratch, n: Int, m: Int, posteriors: np.ndarray, steps: np.ndarray, links: Links, at: Int
+) -> Int:
+    """Write the cells that are links, from this row on, and give their number."""
+    count = np.uint64(0)
+    for k in range(n):
+        room.chosen[count] = k
+        count += np.uint64(posteriors[steps[k].source] + posteriors[steps[k].target] > _FAINT)
+    for k in range(count):
+        cell, step, link = room.cells[room.chosen[k]], steps[room.chosen[k]], at + k
+        links.places[link, 0], links.places[link, 1] = cell.source, cell.target - m
+        links.values[link, OF_SOURCE] = posteriors[step.source]
+        links.values[link, OF_TARGET] = posteriors[step.target]
+        links.values[link, WEIGHT], links.values[link, EVIDENCE] = cell.weight, cell.evidence
+        links.values[link, LIKENESS] = cell.likeness
+    return count

@@ -16,8 +16,10 @@ _JUMP_LENGTHS = REACH - np.arange(WINDOW)
 _UNTRAINED_JUMPS = 20  # how many links the first pass's jumps are worth, once there are others
 _USUAL_SHARE = 1 / 30_000  # of all tokens: powers of a word's share are 1 here
 
-# The columns of `Model.factors`.
-NORM, BASE, FADE, NULL, BIAS, SOUND = range(6)
+LEVELS = len(USES_AT_LEVEL)
+FACTORS = np.dtype(
+    [(name, "f4") for name in ("uses", "norm", "alone", "base", "fade", "null", "bias", "sound")]
+)
 
 
 class Priors(NamedTuple):
@@ -81,7 +83,7 @@ class Model(NamedTuple):
     words: PairLinks  # of the common words, in order
     stems: LinkTable
     stem_norms: np.ndarray
-    factors: np.ndarray  # by side and level of use
+    factors: np.ndarray  # `FACTORS`, for each level of use of one side and then of the other
     unlinked: np.ndarray  # by side and class: the share of its words that have no link
     lifts: np.ndarray  # by source class and target class
     jumps: np.ndarray  # by side and class: for each length, what it has above a far jump
@@ -101,7 +103,7 @@ class Model(NamedTuple):
             words.in_order(),
             stem_table(words, traits, 1 if habits else priors.seed_stems),
             _norm(priors, traits.stem_uses + 0.5, traits.tokens[sides]).astype(np.float32),
-            np.stack([_factors(priors, tokens) for tokens in traits.tokens]),
+            np.concatenate([_factors(priors, tokens) for tokens in traits.tokens]),
             unlinked * (1 if habits else priors.seed_null),
             (lifts**priors.lift_power).astype(np.float32),
             *_jumps(priors, jumps),
@@ -117,15 +119,16 @@ def _factors(priors: Priors, tokens: np.ndarray) -> np.ndarray:
     """What fades with evidence goes by a word's uses, and all else by its share of the text."""
     uses = np.maximum(USES_AT_LEVEL, 1)
     share = uses / tokens / _USUAL_SHARE
-    columns = {
-        NORM: _norm(priors, uses, tokens),
-        BASE: np.minimum(uses, priors.known) ** -priors.base_power * np.sqrt(priors.base),
-        FADE: priors.fade / (priors.fade + uses),
-        NULL: priors.null * share**priors.null_common_power,
-        BIAS: share**-priors.bias_power,
-        SOUND: uses**-priors.sound_power * np.sqrt(priors.sound),
-    }
-    return np.stack([columns[n] for n in sorted(columns)], 1).astype(np.float32)
+    factors = np.zeros(LEVELS, FACTORS)
+    factors["uses"] = USES_AT_LEVEL
+    factors["norm"] = _norm(priors, uses, tokens)
+    factors["alone"] = priors.rare_share / (USES_AT_LEVEL + 1)
+    factors["base"] = np.minimum(uses, priors.known) ** -priors.base_power * np.sqrt(priors.base)
+    factors["fade"] = priors.fade / (priors.fade + uses)
+    factors["null"] = priors.null * share**priors.null_common_power
+    factors["bias"] = share**-priors.bias_power
+    factors["sound"] = uses**-priors.sound_power * np.sqrt(priors.sound)
+    return factors
 
 
 def _jumps(priors: Priors, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -46,6 +46,12 @@ def sounds_of(words: pa.Array) -> pa.Array:
 
 
 @inline
+def may_be_alike(length: Int, other_length: Int) -> bool:
+    """Whether words of so many letters can have any `likeness`."""
+    return 3 * min(length, other_length) > min(max(length, other_length), LANES)
+
+
+@inline
 def likeness(sounds: Sounds, one: Int, other: Int) -> float:
     """From 0, for words that share half their letters or fewer, to 1 for the same long word.
 

@@ -8,6 +8,7 @@ import numpy as np
 from lexspark.arrays import starts_of, take
 from lexspark.compiled import Int, inline, kernel, loop
 from lexspark.compiled.instructions import WINDOW
+from lexspark.scoring.linking.copies import originals
 from lexspark.scoring.linking.links import OF_SOURCE, OF_TARGET, Counted, Linker, Links, agreement
 from lexspark.scoring.linking.model import END, REACH, Habits
 from lexspark.scoring.linking.sentences import Sentences
@@ -50,15 +51,17 @@ class Lesson(NamedTuple):
 def learn(sentences: Sentences, linker: Linker, plan: Pass) -> Lesson:
     traits = linker.traits
     stands_for = _sample(sentences, traits.level, plan.rate(traits), plan.rare_uses)
-    inputs = sentences, traits, stands_for, linker.model.priors.either, plan.fewest_uses(traits)
+    times = np.bincount(originals(sentences, stands_for > 0), stands_for > 0, len(stands_for))
+    inputs = sentences, traits, stands_for, times.astype(np.int64)
+    bounds = linker.model.priors.either, plan.fewest_uses(traits)
     habits, sizes = Habits.none(), np.zeros(len(stands_for), np.int64)
     best = np.zeros((2, 2, sentences.longest() + 1), np.float32)
     all_pairs, all_own = [], [Counted.nothing(0)[1:]]
-    for links in linker.link(sentences, stands_for > 0):
+    for links in linker.link(sentences, times > 0):
         room = len(links.places)
         pairs = PairLinks(*(np.empty(room, column.dtype) for column in PairLinks.none()))
         own = Counted(sizes, np.empty((room, 2), np.uint16), np.empty(room, np.float32))
-        counted, noticed = _count(links, *inputs, best, habits, pairs, own)
+        counted, noticed = _count(links, *inputs, *bounds, best, habits, pairs, own)
         all_pairs.append(PairLinks(*(column[:counted] for column in pairs)))
         all_own.append((own.places[:noticed], own.links[:noticed]))
     own = Counted(starts_of(sizes), *map(np.concatenate, zip(*all_own, strict=True)))
@@ -103,6 +106,7 @@ def _count(
     sentences: Sentences,
     traits: Traits,
     stands_for: np.ndarray,
+    times: np.ndarray,
     either: float,
     fewest_uses: float,
     best: np.ndarray,
@@ -110,11 +114,12 @@ def _count(
     pairs: PairLinks,
     own: Counted,
 ) -> tuple[int, int]:
-    """`best` is scratch: for each side and place, its firmest link's strength and other end."""
+    """`times` is how often the block has each pair, or 0 for a later copy. `best` is scratch: for
+    each side and place, its firmest link's strength and other end."""
     keys, offsets, kinds, counted, noticed = sentences.keys, sentences.offsets, traits.kind, 0, 0
     for k in range(len(links.starts) - 1):
         pair = links.first + k
-        if stands_for[pair] == 0:
+        if times[pair] == 0:
             continue
         worth = stands_for[pair] * sentences.weights[pair] * ONE_LINK
         for link in range(np.uint64(links.starts[k]), np.uint64(links.starts[k + 1])):
@@ -126,13 +131,15 @@ def _count(
             i, j = links.places[link, 0], links.places[link, 1]
             source, target = keys[offsets[0, pair] + i], keys[offsets[1, pair] + j]
             pairs.owner[counted], pairs.partner[counted] = max(source, target), min(source, target)
-            pairs.links[counted] = fixed = np.int64(count * worth)
+            fixed = np.int64(count * worth)
+            pairs.links[counted] = fixed * times[pair]
             uses = USES_AT_LEVEL[min(traits.level[source], traits.level[target])]
             counted += uses >= fewest_uses
-            habits.linked[0, kinds[source]] += fixed
-            habits.linked[1, kinds[target]] += fixed
+            habits.linked[0, kinds[source]] += fixed * times[pair]
+            habits.linked[1, kinds[target]] += fixed * times[pair]
             # Classes are to guide rare words, so frequent ones must not drown them.
-            habits.pairs[kinds[source], kinds[target]] += np.int64(fixed / math.sqrt(uses))
+            damped = np.int64(fixed / math.sqrt(uses))
+            habits.pairs[kinds[source], kinds[target]] += damped * times[pair]
             # The pair's repeats have the same links, so its weight is left out here.
             if stands_for[pair] > _NOTICED * uses and uses >= fewest_uses:
                 own.places[noticed, 0], own.places[noticed, 1] = i, j
@@ -144,7 +151,7 @@ def _count(
             if count > best[1, 0, j]:
                 best[1, 0, j], best[1, 1, j] = count, i
         for side in range(2):
-            _count_jumps(sentences, pair, side, kinds, best, worth, habits)
+            _count_jumps(sentences, pair, side, kinds, best, worth, times[pair], habits)
     return counted, noticed
 
 
@@ -156,6 +163,7 @@ def _count_jumps(
     kinds: np.ndarray,
     best: np.ndarray,
     worth: float,
+    times: int,
     habits: Habits,
 ) -> None:
     offsets, last, last_strength = sentences.offsets, -1, 1.0
@@ -164,11 +172,11 @@ def _count_jumps(
         kind, strength, there = END, 1.0, offsets[1 - side, pair + 1] - offsets[1 - side, pair]
         if place < words:
             kind = int(kinds[sentences.keys[offsets[side, pair] + place]])
-            habits.uses[side, kind] += np.int64(worth)
+            habits.uses[side, kind] += np.int64(worth) * times
             strength, there = best[side, 0, place], np.int64(best[side, 1, place])
             best[side, 0, place] = 0
         if strength > _FIRM:
             column = last - there + REACH
             column = column if 0 <= column < WINDOW else WINDOW
-            habits.jumps[side, kind, column] += np.int64(strength * last_strength * worth)
+            habits.jumps[side, kind, column] += np.int64(strength * last_strength * worth) * times
             last, last_strength = there, strength

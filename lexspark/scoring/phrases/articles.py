@@ -32,7 +32,7 @@ class Manners(NamedTuple):
 
     kind: np.ndarray  # CHOOSY, SOCIABLE or ARTICLE: what its own votes make certain
     edge: np.ndarray  # the same with the doubtful cases, which are LIKE_AN_ARTICLE
-    is_determiner: np.ndarray  # whether it opens noun phrases: the, un, an, my
+    is_determiner: np.ndarray  # by key alone: whether it opens noun phrases: the, un, an, my
 
     @classmethod
     def of(cls, votes: np.ndarray, roles: Roles) -> "Manners":
@@ -60,12 +60,14 @@ class Manners(NamedTuple):
         cases = [is_article, is_clitic, is_like, leads_many]
         edge = np.select(cases, [ARTICLE, CHOOSY, LIKE_AN_ARTICLE, SOCIABLE], kind)
         may_be = (is_article | leads & (before > _DETERMINER_VOTES)) & ~is_few
-        return cls(kind, edge, (may_be & _open_nouns(votes, partner, is_article)).repeat(2, 1))
+        return cls(kind, edge, may_be[:, 0] & _open_nouns(votes, partner, is_article))
 
     def at_edges(self, families: np.ndarray) -> "Manners":
         """For an array of families whose second axis is the direction."""
         direction = np.arange(2).reshape(2, *[1] * (families.ndim - 2))
-        return Manners(*(column[np.minimum(families, LITTLE_KEYS), direction] for column in self))
+        rows = np.minimum(families, LITTLE_KEYS)
+        at = rows, direction
+        return Manners(self.kind[at], self.edge[at], self.is_determiner[rows])
 
 
 def _open_nouns(votes: np.ndarray, partner: np.ndarray, is_article: np.ndarray) -> np.ndarray:
@@ -76,7 +78,7 @@ def _open_nouns(votes: np.ndarray, partner: np.ndarray, is_article: np.ndarray) 
     sides = np.arange(len(opens)) % 2
     lead_of_unpartnered = np.bincount(sides, is_article[:, 0] * np.where(partner, -1, 1))
     agrees = np.where(partner, (opens | is_article[:, 0])[partner], lead_of_unpartnered[sides] > 0)
-    return (opens & (agrees | is_article[:, 0]))[:, None]
+    return opens & (agrees | is_article[:, 0])
 
 
 @kernel

@@ -130,6 +130,10 @@ class _Evidence(NamedTuple):
         return self.signs[..., LITERAL] > _MOSTLY
 
     @property
+    def is_habit(self) -> np.ndarray:
+        return (self.share >= _LITERAL_SHARE) & (self.seen >= _LITERAL_OCCURRENCES)[:, None]
+
+    @property
     def is_framed(self) -> np.ndarray:
         """By little words, as many idioms are: au lieu de."""
         return self.is_little.all(1) & (self.size > 2)
@@ -148,15 +152,12 @@ def hold_together(
         is_firm &= (may_end | _is_part_of_a_name(its)).all(1)
     else:
         is_firm &= may_end.all(1) & _is_fixed(its, roles)
-    is_enclosed, drawn = (beyond == CONTENT).any(1), terms * _drawn_loosely(its, traits)
-    cases = {
-        NOT_AT_ALL: ~is_whole,
-        FIRMLY: is_firm & ~is_enclosed,
-        DOUBTFULLY: is_firm,
-        AS_A_HABIT: drawn >= _HABIT_SURPRISE,
-        IF_AN_IDIOM: drawn >= _IDIOM_SURPRISE,
-        BY_CHANCE: terms & _may_be_a_term(its, traits),
-    }
+    is_enclosed = (beyond == CONTENT).any(1)
+    cases = {NOT_AT_ALL: ~is_whole, FIRMLY: is_firm & ~is_enclosed, DOUBTFULLY: is_firm}
+    if terms:
+        drawn = _drawn_loosely(its, traits)
+        cases[AS_A_HABIT], cases[IF_AN_IDIOM] = drawn >= _HABIT_SURPRISE, drawn >= _IDIOM_SURPRISE
+        cases[BY_CHANCE] = _may_be_a_term(its, traits)
     found = np.select([*cases.values()], [*cases], NOT_AT_ALL)
     return np.where(_has_stray_determiner(its), np.minimum(found, IF_AN_IDIOM), found)
 
@@ -178,7 +179,7 @@ def _drawn_loosely(its: _Evidence, traits: Traits) -> np.ndarray:
 
 def _may_be_a_term(its: _Evidence, traits: Traits) -> np.ndarray:
     """A term may be made of words so common that chance would explain it: table name. One with a
-    little word at an edge must have stood by itself, as a label does: sort by."""
+    little word at an edge must have stood by itself, as a label does: from file."""
     windows = np.diff(its.ngrams.members)[:, 0]
     is_seen = windows >= _FEWEST_WINDOWS + _PER_DOUBLING * _doublings(traits)
     is_drawn = ((its.lift >= 1) | (its.ngrams.reach == 0)).all(1) & ~its.is_little.any(1)
@@ -218,8 +219,7 @@ def _is_cut_short(its: _Evidence, beyond: np.ndarray, terms: bool) -> np.ndarray
 
 def _has_stray_determiner(its: _Evidence) -> np.ndarray:
     """A vowel draws "an" to object, and that makes no phrase. These are: a lot, La Haye."""
-    is_habit = (its.share >= _LITERAL_SHARE) & (its.seen >= _LITERAL_OCCURRENCES)[:, None]
-    is_stray = its.is_determiner & ~is_habit & (its.signs[..., CAPITALISED] <= _MOSTLY)
+    is_stray = its.is_determiner & ~its.is_habit & (its.signs[..., CAPITALISED] <= _MOSTLY)
     is_stray &= its.is_literal | ~its.is_framed[:, None]
     return is_stray.any(1) & (its.ngrams.plain > _MOSTLY * its.ngrams.weight)
 
@@ -246,7 +246,6 @@ def _is_fixed(its: _Evidence, roles: Roles) -> np.ndarray:
     is_reflexive = (roles.usual[words, 0] == 0) & (its.manner == CHOOSY) & [True, False]
     needed = np.where(is_reflexive | its.is_other_sense[:, None], _IDIOM_SHARE, _FIXED_SHARE)
     needed *= its.allowance(_LEAST_FIXED_PART)
-    is_habit = (its.manner <= [CHOOSY, SOCIABLE]) & (its.share >= _LITERAL_SHARE)
-    is_habit &= (its.seen >= _LITERAL_OCCURRENCES)[:, None]
+    is_habit = (its.manner <= [CHOOSY, SOCIABLE]) & its.is_habit
     is_telling = its.is_little & (~its.is_literal | is_habit | its.is_other_sense[:, None])
     return (~its.is_little | (its.share >= needed)).all(1) & is_telling.any(1)

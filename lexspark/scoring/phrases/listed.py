@@ -82,7 +82,7 @@ class _Wording(NamedTuple):
         own, other = np.where(is_reverse, target, source), np.where(is_reverse, source, target)
         usual = roles.usual[own * (own < len(roles.usual))]
         is_usual = (usual[..., None] == roles.family[other][:, None, None]).any(2)
-        ours, theirs = (manners.is_determiner[np.minimum(k, LITTLE_KEYS), 0] for k in (own, other))
+        ours, theirs = (manners.is_determiner[np.minimum(k, LITTLE_KEYS)] for k in (own, other))
         is_usual |= ours[:, :, None] & theirs[:, None]  # any determiner will do for another
         return cls(own, other, is_usual & (other > 0)[:, None])
 

@@ -119,7 +119,18 @@ def slot_of(source: Int, target: Int) -> Int:
 
 
 @inline
-def row_of_words(
+def is_news(found: Occurrences, source: Int, target: Int, cost: Int, is_shown: bool) -> bool:
+    """Whether these two words lack a recent row, or would give it a better example.
+
+    Of two examples with the same cost, the earlier is the better.
+    """
+    slot = slot_of(source, target)
+    is_better = is_shown & (cost < found.recent[slot + np.uint64(1)] & _NO_COST)
+    return (found.recent[slot] != np.int64(source) << 32 | target) | is_better
+
+
+@inline
+def note_words(
     sentences: Sentences,
     pair: int,
     spans: np.ndarray,
@@ -127,32 +138,39 @@ def row_of_words(
     is_shown: bool,
     found: Occurrences,
     n: int,
-) -> Int:
-    """A recent row of these two words, now with this example; or else n, a new row."""
-    source = sentences.keys[np.uint64(sentences.offsets[0, pair] + spans[0, 0])]
-    target = sentences.keys[np.uint64(sentences.offsets[1, pair] + spans[1, 0])]
+) -> int:
+    """Give two words this example, in row n if they have no recent one. Gives the next free row."""
+    note(sentences, pair, spans, strength, not is_shown, found, n)
+    source, target = found.keys[found.starts[n]], found.keys[found.starts[n] + 1]
     words, slot = np.int64(source) << 32 | target, slot_of(source, target)
     about = slot + np.uint64(1)
-    row, worst = found.recent[about] >> _COST_BITS, found.recent[about] & _NO_COST
     if found.recent[slot] != words:
-        note(sentences, pair, spans, strength, not is_shown, found, n)
         found.sums[n, LINKS] = found.sums[n, OCCURRENCES] = 0
         found.recent[slot], found.recent[about] = words, n << _COST_BITS | _NO_COST
-        return n
-    # Of two examples with the same cost, the earlier is the better.
-    if is_shown and _cost(sentences, pair, spans, strength) < worst:
-        note(sentences, pair, spans, strength, False, found, n)
-        offer(found.examples, found.neighbours, row, found.examples[n, 0], found.neighbours[n, 0])
-        found.recent[about] = row << _COST_BITS | found.examples[row, -1] >> PLACE_BITS
-    return row
+        return n + 1
+    row = found.recent[about] >> _COST_BITS
+    offer(found.examples, found.neighbours, row, found.examples[n, 0], found.neighbours[n, 0])
+    found.recent[about] = row << _COST_BITS | found.examples[row, -1] >> PLACE_BITS
+    return n
+
+
+@inline
+def row_of(found: Occurrences, source: Int, target: Int) -> Int:
+    """Of two words that have a recent one."""
+    return np.uint64(found.recent[slot_of(source, target) + np.uint64(1)] >> _COST_BITS)
 
 
 @inline
 def _cost(sentences: Sentences, pair: int, spans: np.ndarray, strength: float) -> Int:
-    cost = length_cost(sentences, pair) + int(_WEAKNESS_COST * max(_FIRM - strength, 0))
+    cost = length_cost(sentences, pair) + weakness_cost(strength)
     for side in range(2):
         cost += OPENING_COST * (spans[side, 0] == 0 < spans[side, 1])
     return cost
+
+
+@inline
+def weakness_cost(strength: float) -> int:
+    return max(int(_WEAKNESS_COST * (_FIRM - strength)), 0)
 
 
 @inline

@@ -33,6 +33,7 @@ _FOLLOWED = 0.34
 # Content words and free words come first: each step leaves fewer occurrences to judge by.
 _CONTENT_APPEAL, _FREE_APPEAL = 2.0, 2.5
 _MOSTLY = 0.5
+_Neighbour = tuple[Int, float, float, float]  # as `commonest` gives it
 
 
 class Patterns(NamedTuple):
@@ -89,10 +90,10 @@ def _learn(
                     break
                 for k in range(left):
                     rows[k] = rest[k]
-                leader, share, _, _ = commonest(contexts, rows, left, 0, 0, sums)
-                found.leader[n] = leader * (share >= _FOLLOWED)
+                leader = commonest(contexts, rows, left, 0, 0, sums)
+                found.leader[n] = leader[0] * (leader[1] >= _FOLLOWED)
                 families, reasons = found.families[n], found.reasons[n]
-                known = partner, is_fair, role, traits, sums
+                known = leader, partner, is_fair, role, traits, sums
                 if not _grow(contexts, first, stop, rows, left, *known, families, reasons):
                     break
                 found.owner[n], found.word[n], found.partner[n] = max(word, partner), word, partner
@@ -112,6 +113,7 @@ def _grow(
     stop: int,
     rows: np.ndarray,
     size: int,
+    leader: _Neighbour,
     partner: int,
     is_fair: bool,
     role: np.ndarray,
@@ -120,7 +122,8 @@ def _grow(
     families: np.ndarray,
     reasons: np.ndarray,
 ) -> bool:
-    """Follow the commonest neighbours of `rows`. The word's contexts are from `first` to `stop`.
+    """Follow the commonest neighbours of `rows`. The word's contexts are from `first` to `stop`,
+    and `leader` is the commonest of those before it.
 
     `rows` are no fair sample once a dead end has been taken out: without "l'investissement", any
     other little word seems to belong to the noun.
@@ -129,7 +132,7 @@ def _grow(
     right: Int = 0
     word, has_content, reached = contexts.word[first], False, 1.0
     while left + right + 1 < LONGEST:
-        before = commonest(contexts, rows, size, 0, left, sums)
+        before = commonest(contexts, rows, size, 0, left, sums) if left + right else leader
         after = commonest(contexts, rows, size, 1, right, sums)
         direction: Int = np.int64(_appeal(after, role) > _appeal(before, role))
         (family, share, worth, free), distance = (after, right) if direction else (before, left)
@@ -180,7 +183,7 @@ def _has_reason(reasons: np.ndarray) -> bool:
 
 
 @inline
-def _appeal(neighbour: tuple[Int, float, float, float], role: np.ndarray) -> float:
+def _appeal(neighbour: _Neighbour, role: np.ndarray) -> float:
     family, share, _, free = neighbour
     appeal = _CONTENT_APPEAL if role[family] == CONTENT else 1.0
     return share * appeal * (_FREE_APPEAL if free > _MOSTLY else 1.0)

@@ -53,8 +53,8 @@ def chance_at(
     word = keys[np.uint64(offsets[side, pair] + place)]
     chance = sampling.chance[levels[word]] * (roles.role[word] >= LITTLE)
     if (
-        0 < chance < 1
-        and sampling.takes_content
+        sampling.takes_content
+        and 0 < chance < 1
         and _is_in_compound(sentences, pair, side, place, roles)
     ):
         chance = sampling.in_compound[levels[word]]

@@ -37,7 +37,7 @@ class PatternTable(NamedTuple):
         its = manners.at_edges(families)
         may_end = reasons >= _REASON_NEEDED[its.kind]
         # A determiner belongs to what follows it, and so does a noun's "of": the contents of.
-        is_noun = manners.is_determiner[np.minimum(leader, LITTLE_KEYS), 0]
+        is_noun = manners.is_determiner[np.minimum(leader, LITTLE_KEYS)]
         is_noun &= ~may_end[:, 0].any(1) & ~traits.is_unspaced[word]
         dangles = its.is_determiner[:, 1] | is_noun[:, None] & (its.kind[:, 1] > CHOOSY)
         may_end[:, 1] &= ~dangles | (reasons[:, 1] == NEVER_LACKING)
@@ -61,43 +61,52 @@ def find_units(
     patterns: PatternTable,
     units: np.ndarray,
     unit_of: np.ndarray,
+    is_leant_on: np.ndarray,
 ) -> None:
     """Fill `unit_of[side, place]` with the source place of a unit's anchor, or -1, and
-    `units[anchor, side]` with the unit's first and last place."""
+    `units[anchor, side]` with the unit's first and last place. `is_leant_on` is scratch."""
     keys, offsets = sentences.keys, sentences.offsets
     lengths = offsets[0, pair + 1] - offsets[0, pair], offsets[1, pair + 1] - offsets[1, pair]
     for side in range(2):
         for place in range(np.uint64(lengths[side])):
             anchor = best[1, place, PARTNER] if side else np.int16(place)
             unit_of[side, place] = anchor if best[side, place, ANCHOR] == FIRM else -1
+            is_leant_on[side, place] = False
+    for side in range(2):
+        for place in range(np.uint64(lengths[side])):
+            leans = (best[side, place, ANCHOR] == 0) & (best[side, place, OWN_POSTERIOR] > _LEANING)
+            is_leant_on[1 - side, np.uint16(best[side, place, PARTNER] * leans)] |= leans
     for i in range(np.uint64(lengths[0])):
         units[i, 0, 0] = units[i, 0, 1] = i
         units[i, 1, 0] = units[i, 1, 1] = best[0, i, PARTNER]
     wanted = units[-1]
     for kind in range(FIRM, 0, -1):  # a loose anchor stands only where no phrase has taken it
-        for i in range(lengths[0]):
+        for i in range(np.uint64(lengths[0])):
             if best[0, i, ANCHOR] != kind:
                 continue
-            places: tuple[Int, Int] = i, np.int64(best[0, i, PARTNER])
-            if kind != FIRM and max(unit_of[0, i], unit_of[1, places[1]]) < 0:
-                unit_of[0, i] = unit_of[1, places[1]] = i
-            words = keys[offsets[0, pair] + i], keys[offsets[1, pair] + places[1]]
-            grows = False
-            if unit_of[0, i] < 0 or unit_of[0, i] != unit_of[1, places[1]]:
-                best[0, i, ANCHOR] = best[1, places[1], ANCHOR] = 0
+            j = np.uint64(np.uint16(best[0, i, PARTNER]))
+            if kind != FIRM and max(unit_of[0, i], unit_of[1, j]) < 0:
+                unit_of[0, i] = unit_of[1, j] = i
+            if unit_of[0, i] < 0 or unit_of[0, i] != unit_of[1, j]:
+                best[0, i, ANCHOR] = best[1, j, ANCHOR] = 0
                 continue
+            words = keys[np.uint64(offsets[0, pair]) + i], keys[np.uint64(offsets[1, pair]) + j]
+            owner, leant_on = max(words[0], words[1]), (is_leant_on[1, j], is_leant_on[0, i])
+            if not (patterns.spans[owner, 1] > 0) | leant_on[0] | leant_on[1]:
+                continue
+            places, grows = (np.int64(i), np.int64(j)), False
             for side in range(2 * (min(roles.role[words[0]], roles.role[words[1]]) != STOP)):
                 first, length, place = offsets[side, pair], lengths[side], places[side]
                 left, right = _reach_of(
                     keys, first, length, place, words[1 - side], roles, patterns
                 )
-                if roles.role[words[1 - side]] == CONTENT:
+                if leant_on[side] and roles.role[words[1 - side]] == CONTENT:
                     left = max(left, _leaning(keys, first, length, place, -1, side, best, roles))
                     right = max(right, _leaning(keys, first, length, place, 1, side, best, roles))
                 wanted[side, 0], wanted[side, 1] = place - left, place + right
                 grows |= left + right > 0
-            if grows and _close(sentences, pair, roles, wanted, units, unit_of, i):
-                _claim(wanted, units, unit_of, i)
+            if grows and _close(sentences, pair, roles, wanted, units, unit_of, places[0]):
+                _claim(wanted, units, unit_of, places[0])
 
 
 @inline
@@ -114,8 +123,8 @@ def _claim(spans: np.ndarray, units: np.ndarray, unit_of: np.ndarray, anchor: in
 
 
 @inline
-def is_phrase(units: np.ndarray, unit: int) -> bool:
-    return units[unit, 0, 0] < units[unit, 0, 1] or units[unit, 1, 0] < units[unit, 1, 1]
+def is_phrase(units: np.ndarray, unit: Int) -> bool:
+    return (units[unit, 0, 0] < units[unit, 0, 1]) | (units[unit, 1, 0] < units[unit, 1, 1])
 
 
 @inline
