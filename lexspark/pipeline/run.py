@@ -31,6 +31,7 @@ from lexspark.settings.runtime import Runtime
 from lexspark.text.tokenizer import Tokenizer
 
 T = TypeVar("T")
+_REMOVERS = 4
 
 
 def tokenizers(
@@ -61,6 +62,7 @@ class Run(ExitStack):
 
     def __post_init__(self) -> None:
         super().__init__()
+        self._removers = self.enter_context(ThreadPoolExecutor(_REMOVERS))
         self._watcher = Watcher(self.sc, self.progress)
         self._folders: dict[str | None, list[str]] = defaultdict(list)  # by their last stage
 
@@ -99,7 +101,7 @@ class Run(ExitStack):
             with self._watcher.watching():
                 yield
             for folder in self._folders.pop(name, ()):
-                shutil.rmtree(folder)
+                self._remove(folder)
             # PySpark takes a JVM that dies while sending results for the end of them. This raises.
             self.sc.getLocalProperty("spark.job.description")
         finally:
@@ -112,9 +114,13 @@ class Run(ExitStack):
         if not sizing.is_local(self.sc):
             return None
         folder = tempfile.mkdtemp(dir=scratch_folder(self.sc))
-        self.callback(shutil.rmtree, folder, ignore_errors=True)
+        self.callback(self._remove, folder)
         self._folders[until].append(folder)
         return folder
+
+    def _remove(self, folder: str) -> None:
+        """Freeing a gigabyte of files takes a good part of a second, which no core need wait for."""
+        self._removers.submit(shutil.rmtree, folder, ignore_errors=True)
 
     def release_at_end(self, release: Callable[[], object]) -> None:
         """Stopping Spark frees everything, and prints a trace if a release is still under way."""

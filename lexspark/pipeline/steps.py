@@ -20,7 +20,6 @@ from lexspark.pipeline.stages.sources import Source
 from lexspark.pipeline.stages.storing import write
 from lexspark.scoring.counting.contingency import with_g2
 from lexspark.scoring.counting.shards import add_shards
-from lexspark.scoring.linking.alignment import Alignment
 from lexspark.scoring.linking.seeds import may_seed
 from lexspark.scoring.linking.traits import Traits
 from lexspark.scoring.phrases.roles import Roles
@@ -37,7 +36,7 @@ def run_steps(run: Run, source: Source, goal: Goal) -> tuple[Census, Any]:
     text = source.blocks(source_lines.zip(target_lines))
     if isinstance(goal, LinkGoal) or (run.links and run.method.examples):
         text = run.keep(text)
-    blocks = run.keep(tokenize_and_screen(run, text, source.keeps_copies), until="counting pairs")
+    blocks = tokenize_and_screen(run, text, source.keeps_copies)
     with run.stage("counting words"):
         census = count_words(run, blocks, source, goal)
         marginals, ranges = census.marginals, Ranges.of(census.marginals.value, run.cores)
@@ -65,7 +64,7 @@ def run_steps(run: Run, source: Source, goal: Goal) -> tuple[Census, Any]:
     model, linkers = linking.train(run, sentences, seeds, traits, directory)
     if isinstance(goal, LinkGoal):
         return census, decoding.write_links(run, linkers, text, goal)
-    alignments = run.keep(linkers.map(lambda both: Alignment.of(*both)))
+    alignments = linking.link(run, sentences, linkers)
 
     with run.stage("linking"):
         roles = run.share(Roles.of(marginals.value, traits.value, model.value.words))

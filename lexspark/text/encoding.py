@@ -84,21 +84,25 @@ def _split_into_forms(chunks: Coded, tokenizer: Tokenizer) -> Coded:
     sizes, firsts = np.ones(len(plain), np.int32), np.empty(len(plain), np.int32)
     sizes[~plain] = [len(split) for split in others]
     firsts[order] = starts_of(sizes[order])[:-1]
-    return Coded(forms, *_expand(chunks.ids, chunks.offsets, firsts, sizes, pieces))
+    ids, spare = chunks.ids.view(np.uint32), np.append(pieces, np.int32(0))
+    return Coded(forms, *_expand(ids, chunks.offsets, firsts, sizes, spare))
 
 
 @kernel
 def _expand(
     ids: np.ndarray, offsets: np.ndarray, firsts: np.ndarray, sizes: np.ndarray, pieces: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Most chunks are one form, so a first piece is copied unasked: `pieces` has one to spare."""
     total = 0
     for chunk in ids:
         total += sizes[chunk]
-    out, out_offsets, n = np.empty(total, np.int32), np.zeros_like(offsets), 0
+    out, out_offsets, n = np.empty(total + 1, np.int32), np.zeros_like(offsets), np.uint64(0)
     for line in range(len(offsets) - 1):
-        for at in range(offsets[line], offsets[line + 1]):
-            for piece in range(firsts[ids[at]], firsts[ids[at]] + sizes[ids[at]]):
-                out[n] = pieces[piece]
-                n += 1
+        for at in range(np.uint64(offsets[line]), np.uint64(offsets[line + 1])):
+            first, size = np.uint64(firsts[ids[at]]), np.uint64(sizes[ids[at]])
+            out[n] = pieces[first]
+            for piece in range(np.uint64(1), size):
+                out[n + piece] = pieces[first + piece]
+            n += size
         out_offsets[line + 1] = n
-    return out, out_offsets
+    return out[:total], out_offsets

@@ -13,6 +13,7 @@ from lexspark.pipeline.spark.shuffles import gather
 from lexspark.pipeline.stages.delivery import Directory, by_shard, common_rows
 from lexspark.scoring.counting.contingency import Scored
 from lexspark.scoring.counting.vocabulary import Marginals
+from lexspark.scoring.linking.alignment import Alignment
 from lexspark.scoring.linking.links import Counted, Linker
 from lexspark.scoring.linking.model import Habits, Model, Priors
 from lexspark.scoring.linking.seeds import seeds
@@ -25,6 +26,13 @@ from lexspark.scoring.linking.traits import Traits
 class Trained(NamedTuple):
     model: Shared[Model]
     linkers: "RDD[tuple[Sentences, Linker]]"  # to be used in the stage that makes them
+
+
+class Alignments(NamedTuple):
+    """Each block's `Alignment` in two parts, so that its sentences are not written again."""
+
+    sentences: "RDD[Sentences]"
+    links: "RDD[tuple]"
 
 
 def seed(
@@ -59,6 +67,13 @@ def train(
             table = gather(sums, directory.shards, partial(_table, traits))
             own = [lessons.map(lambda lesson: lesson.counted)]
     return Trained(model, linkers)
+
+
+def link(
+    run: Run, sentences: "RDD[Sentences]", linkers: "RDD[tuple[Sentences, Linker]]"
+) -> Alignments:
+    links = linkers.map(lambda both: Alignment.of(*both)[1:])
+    return Alignments(sentences, run.keep(links, until="finding phrases"))
 
 
 _STAGES = (

@@ -12,6 +12,7 @@ from lexspark.pipeline.run import Run
 from lexspark.pipeline.spark.shared import Shared
 from lexspark.pipeline.spark.shuffles import gather, zipped
 from lexspark.pipeline.stages.delivery import Directory, by_shard, common_rows
+from lexspark.pipeline.stages.linking import Alignments
 from lexspark.pipeline.stages.marginals import Census
 from lexspark.scoring.linking.alignment import Alignment, linked_words
 from lexspark.scoring.linking.sentences import Sentences
@@ -42,14 +43,14 @@ class Learnt(NamedTuple):
 
 def learn_phrases(
     run: Run,
-    alignments: "RDD[Alignment]",
+    alignments: Alignments,
     traits: Shared[Traits],
     roles: Shared[Roles],
     directory: Directory,
     census: Census,
 ) -> Learnt:
     starts, shards = np.cumsum([0, *census.block_sizes]), directory.shards
-    contexts = alignments.flatMap(partial(_contexts, traits, roles, shards, starts))
+    contexts = zipped(*alignments).flatMap(partial(_contexts, traits, roles, shards, starts))
     learnt = run.keep(gather(contexts, shards, partial(_learn, traits, roles)))
     common, votes, along = zip(
         *learnt.map(lambda s: (common_rows(s[0]), *s[1:])).collect(), strict=True
@@ -65,13 +66,13 @@ def learn_phrases(
 
 def credit_units(
     run: Run,
-    alignments: "RDD[Alignment]",
+    alignments: Alignments,
     learnt: Learnt,
     traits: Shared[Traits],
     roles: Shared[Roles],
     directory: Directory,
 ) -> "RDD[Credits]":
-    blocks = directory.with_rare_rows(learnt.patterns, alignments)
+    blocks = directory.with_rare_rows(learnt.patterns, *alignments)
     known = run.method, learnt.common, traits, roles
     credits = blocks.flatMap(partial(_credit, *known, directory.shards))
     return run.keep(gather(credits, directory.shards, partial(_total, *known)))
@@ -87,8 +88,13 @@ def count_units(
 
 
 def _contexts(
-    traits: Shared[Traits], roles: Shared[Roles], shards: int, starts: np.ndarray, block: Alignment
+    traits: Shared[Traits],
+    roles: Shared[Roles],
+    shards: int,
+    starts: np.ndarray,
+    parts: tuple[Sentences, tuple],
 ) -> Iterator[tuple[int, Contexts | np.ndarray]]:
+    block = Alignment(parts[0], *parts[1])
     number, counts = block.sentences.block, linked_words(block, traits.value.is_mark)
     stretch = (starts[number] + np.arange(counts.shape[1])) * _STRETCHES // starts[-1]
     yield number % shards, np.stack([sum_by(stretch, row, _STRETCHES) for row in counts])
@@ -110,9 +116,10 @@ def _credit(
     traits: Shared[Traits],
     roles: Shared[Roles],
     shards: int,
-    block: tuple[Alignment, list[Patterns]],
+    block: tuple[Sentences, tuple, list[Patterns]],
 ) -> Iterator[tuple[int, Credits | PairLinks | Windows]]:
-    (alignment, rare), (patterns, manners) = block, common.value
+    (sentences, links, rare), (patterns, manners) = block, common.value
+    alignment = Alignment(sentences, *links)
     table = PatternTable.of(joined([patterns, *rare]), manners, traits.value)
     sampling = Sampling.of(traits.value, method.terms)
     for credits, windows in credit(alignment, roles.value, table, method.pretokenized, sampling):

@@ -7,7 +7,7 @@ nothing passes through the driver.
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyspark import RDD
@@ -45,15 +45,18 @@ _Answer = _Recurring | LanguageModels | None
 def tokenize_and_screen(
     run: Run, text: "RDD[Block]", keeps_copies: tuple[bool, ...]
 ) -> "RDD[TokenBlock]":
-    """The token blocks, in the partitions of `text`. The caller keeps them."""
+    """The token blocks, in the partitions of `text`, kept until their pairs are counted."""
     screening = Screening.of(run.method, keeps_copies)
     blocks = text.map(partial(tokenize_and_mark, run.tokenizers, screening))
+    blocks, count = run.keep(blocks, until="counting pairs"), blocks.getNumPartitions()
     if not screening.is_full:
         return blocks
-    blocks, count = run.keep(blocks, until="counting words"), blocks.getNumPartitions()
     asked = parked(blocks.flatMap(partial(_ask, count))).partitionBy(count, int)
     answers = gather(asked.mapPartitionsWithIndex(partial(_answer, count)), count)
-    return zipped(blocks, answers).map(partial(_screened, screening))
+    verdicts = zipped(blocks, answers).map(partial(_verdict, screening))
+    # Kept apart from the tokens, which are so written only once.
+    verdicts = run.keep(verdicts, until="counting pairs")
+    return zipped(blocks, verdicts).map(lambda both: both[0]._replace(**both[1]))
 
 
 def _ask(shards: int, block: TokenBlock) -> Iterator[tuple[int, Sample | _Question]]:
@@ -86,7 +89,8 @@ def _answer(
             yield block, _Recurring(cells[found > 1], found[found > 1])
 
 
-def _screened(screening: Screening, both: tuple[TokenBlock, list[_Answer]]) -> TokenBlock:
+def _verdict(screening: Screening, both: tuple[TokenBlock, list[_Answer]]) -> dict[str, Any]:
+    """The fields of the block that screening changes."""
     block, answers = both
     counts = np.ones((len(block.screened), COUNTED), np.uint32)
     for answer in answers:
@@ -94,4 +98,4 @@ def _screened(screening: Screening, both: tuple[TokenBlock, list[_Answer]]) -> T
             counts.ravel()[answer.cells] = answer.counts
         else:
             block = judged(block, screening, answer)
-    return block._replace(weights=weights_from(counts))
+    return {"weights": weights_from(counts), "screened": block.screened, "account": block.account}

@@ -94,7 +94,8 @@ def find_units(
             owner, leant_on = max(words[0], words[1]), (is_leant_on[1, j], is_leant_on[0, i])
             if not (patterns.spans[owner, 1] > 0) | leant_on[0] | leant_on[1]:
                 continue
-            places, grows = (np.int64(i), np.int64(j)), False
+            places: tuple[Int, Int] = np.int64(i), np.int64(j)
+            grows = False
             for side in range(2 * (min(roles.role[words[0]], roles.role[words[1]]) != STOP)):
                 first, length, place = offsets[side, pair], lengths[side], places[side]
                 left, right = _reach_of(

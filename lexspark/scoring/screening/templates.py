@@ -11,9 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lexspark.compiled import Int, inline, kernel
+from lexspark.compiled.instructions import prefetch
 from lexspark.scoring.screening.words import CAPITAL, FLAG_BITS, NUMBER, QUOTED, Ragged
 from lexspark.text.hashes import mixed
 
+_AHEAD = 16  # signatures, whose slots are loaded meanwhile
 _BANDS = 8
 _RUN = 3  # words
 # In a shorter side a stock phrase would pass for a template, so its bands are the whole of it.
@@ -62,7 +64,8 @@ def occurrences(signatures: np.ndarray) -> np.ndarray:
     size = 2 * len(signatures) + 1
     slots, table = np.empty(len(signatures), np.uint32), np.zeros((size, 2), np.uint64)
     for at, signature in enumerate(signatures):
-        slot: Int = np.int64((signature >> np.uint64(32)) * np.uint64(size) >> np.uint64(32))
+        prefetch(table, 2 * _slot(signatures[min(at + _AHEAD, len(slots) - 1)], size))
+        slot = _slot(signature, size)
         while table[slot, 1] and table[slot, 0] != signature:
             slot = slot + 1 if slot + 1 < size else 0
         table[slot, 0], slots[at] = signature, slot
@@ -70,6 +73,11 @@ def occurrences(signatures: np.ndarray) -> np.ndarray:
     for at in range(len(slots)):
         slots[at] = table[slots[at], 1]
     return slots
+
+
+@inline
+def _slot(signature: Int, size: int) -> Int:
+    return np.int64((signature >> np.uint64(32)) * np.uint64(size) >> np.uint64(32))
 
 
 @inline
