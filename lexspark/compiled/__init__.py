@@ -13,7 +13,7 @@ from typing import Any
 
 import numba
 
-from lexspark.compiled.shortcuts import COMPILER, without_literals
+from lexspark.compiled.shortcuts import COMPILER, kept_signatures, without_literals
 
 _CONFIG: Any = numba.config
 _OPTIONS: dict[str, Any] = {
@@ -21,6 +21,7 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "pipeline_class": COMPILER,
 }
+_KERNELS: list[Any] = []
 
 
 def _sources(place: Traversable) -> Iterator[bytes]:
@@ -79,6 +80,7 @@ def _taking_turns(compiled: Any) -> Any:
             return load_or_compile(signature)
 
     compiled.compile = in_turn
+    _KERNELS.append(compiled)
     return compiled
 
 
@@ -97,6 +99,12 @@ def inline(function: Callable[..., Any]) -> Any:
 
 
 Int = Any  # inside a kernel: a machine integer, of whichever width and sign its caller has
+
+
+def kept_kernels() -> Iterator[object]:
+    """Load, one at a time, the machine code that earlier runs have kept."""
+    for each in _KERNELS:
+        yield from map(each.compile, kept_signatures(each))
 
 
 def start_numba() -> None:

@@ -59,3 +59,15 @@ def without_literals(part: Any) -> Any:
     template = part.get_call_template
     part.get_call_template = lambda args, named: template(tuple(map(types.unliteral, args)), named)
     return part
+
+
+def kept_signatures(kernel: Any) -> list[Any]:
+    """The types of arguments for which the cache has machine code that suits this processor."""
+    if COMPILER is Compiler:
+        return []
+    cache, codegen = kernel._cache, kernel.targetctx.codegen()
+    return [
+        key[0]
+        for key in cache._cache_file._load_index()
+        if key == cache._index_key(key[0], codegen)
+    ]

@@ -119,7 +119,7 @@ class Run(ExitStack):
         return folder
 
     def _remove(self, folder: str) -> None:
-        """Freeing a gigabyte of files takes a good part of a second, which no core need wait for."""
+        """Freeing a gigabyte of files takes half a second, which no core need wait for."""
         self._removers.submit(shutil.rmtree, folder, ignore_errors=True)
 
     def release_at_end(self, release: Callable[[], object]) -> None:

@@ -23,6 +23,7 @@ from lexspark.errors import InputError, LexsparkError
 from lexspark.pipeline.spark import internals
 from lexspark.pipeline.spark.class_archive import ClassArchive
 from lexspark.pipeline.spark.defaults import user_settings
+from lexspark.pipeline.spark.head_start import start_daemon
 from lexspark.pipeline.spark.sizing import machine_memory
 
 _INSTALL_JAVA = (
@@ -34,6 +35,7 @@ _INSTALL_JAVA = (
 _QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xshare:auto"]
 # Over TCP each task waits some 40 ms for its worker. A socket's whole path may have 104 bytes.
 _UNIX_SOCKETS, _LONGEST_SOCKET_FOLDER = "spark.python.unix.domain.socket.enabled", 55
+_FOR_WORKERS = re.compile(r"spark\.(executorEnv|pyspark|python|task)\.")  # Spark must apply these
 _JAVA_SETTINGS = ("spark.driver.defaultJavaOptions", "spark.driver.extraJavaOptions")
 _JAVA_VARIABLES = ("SPARK_SUBMIT_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 _OUT_OF_MEMORY = r"[Cc]ould not (reserve|allocate)|insufficient memory|OutOfMemoryError|EAGAIN"
@@ -54,6 +56,9 @@ def launch(master: str | None) -> Any:
         conf.setMaster(master)
         if len(os.fsencode(scratch)) <= _LONGEST_SOCKET_FOLDER:
             conf.set(_UNIX_SOCKETS, settings.get(_UNIX_SOCKETS, "true"))
+            is_here = master.partition("[")[0] == "local" and os.path.isfile(__file__)
+            if is_here and not any(map(_FOR_WORKERS.match, settings)):
+                env |= start_daemon(scratch)
         env["SPARK_LOCAL_IP"] = "127.0.0.1"
         options += _QUICK_START + _collector(settings)
         env["SPARK_LAUNCHER_OPTS"] = " ".join([*_QUICK_START, f"-XX:ErrorFile={os.devnull}"])

@@ -15,6 +15,7 @@ from lexspark.errors import InputError, LexsparkError
 from lexspark.pipeline.spark import internals, jvm
 from lexspark.pipeline.spark.defaults import user_settings
 from lexspark.pipeline.spark.failures import NO_MASTER, plain_errors
+from lexspark.pipeline.spark.head_start import ALLOCATORS, DAEMON
 from lexspark.pipeline.spark.keys import sharing_storage_access
 from lexspark.pipeline.spark.sizing import is_local
 
@@ -24,16 +25,11 @@ _LOCAL = {
     "spark.ui.enabled": "false",
     "spark.broadcast.compress": "false",
     "spark.buffer.size": str(1 << 16),  # each task clears several, and large records are parked
-    # A worker makes and drops many large arrays, and fresh pages are slow to get from the system.
-    "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
-    "spark.executorEnv.GLIBC_TUNABLES": (
-        f"glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold={32 << 20}"
-        f":glibc.malloc.trim_threshold={128 << 20}"
-    ),
+    **{f"spark.executorEnv.{name}": value for name, value in ALLOCATORS.items()},
 }
 # The daemon starts before Spark adds --py-files to the path, so it cannot come from a zip.
 if os.path.isfile(__file__):
-    _LOCAL["spark.python.daemon.module"] = "lexspark.pipeline.spark.worker"
+    _LOCAL["spark.python.daemon.module"] = DAEMON
 _ANYWHERE = {
     "spark.app.name": "lexspark",
     "spark.ui.showConsoleProgress": "false",

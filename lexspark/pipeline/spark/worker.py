@@ -2,18 +2,14 @@
 
 import ctypes
 import gc
-import os
 import platform
 import sys
-from functools import cache
 
-import psutil
-
+from lexspark.pipeline.spark.head_start import handed_over, take_over
 from lexspark.startup import skip_needless_imports
 
 _IDLE_BYTES = 450 << 20
 _HAS_GLIBC = platform.libc_ver()[0] == "glibc"
-_process = cache(psutil.Process)
 
 
 def _between_tasks(phase: str, _: dict[str, int]) -> None:
@@ -24,13 +20,15 @@ def _between_tasks(phase: str, _: dict[str, int]) -> None:
     gc.freeze()  # what is left is loaded kernels, which the next collection need not go over
     # A task that zips has up to three workers, and the idle ones would keep all that they used.
     if _HAS_GLIBC:
-        memory = _process(os.getpid()).memory_info()
+        memory = psutil.Process().memory_info()
         if memory.rss - memory.shared > _IDLE_BYTES:
             ctypes.CDLL(None).malloc_trim(0)
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and not handed_over():
     from importlib.machinery import PathFinder
+
+    import psutil
 
     # Before each task PySpark has every archive on the path read again, which takes a tenth of a
     # second. An installed pyspark makes them needless.
@@ -41,11 +39,14 @@ if __name__ == "__main__":
     skip_needless_imports()
     gc.disable()
 
-    from pyspark import daemon, worker  # noqa: F401
-
+    from lexspark.compiled import kept_kernels
     from lexspark.pipeline.run import load_kernels
 
     load_kernels()
+    connection = take_over(meanwhile=kept_kernels())
+
+    from pyspark import daemon, worker  # noqa: F401
+
     gc.freeze()
     gc.callbacks.append(_between_tasks)
     gc.enable()

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from lexspark.arrays import stable_order, take
 from lexspark.compiled import Int, inline, kernel
-from lexspark.compiled.instructions import bit_count, lowest_bit
+from lexspark.compiled.instructions import bit_count, lowest_bit, prefetch
 from lexspark.corpus.reasons import MAX_TOKENS
 from lexspark.scoring.linking.sentences import Sentences, hash_of_two
 from lexspark.scoring.linking.table import spans_of
@@ -15,6 +15,7 @@ from lexspark.scoring.phrases.credits import owners_of, unit_keys
 from lexspark.scoring.phrases.sides import Units, distinct_phrases
 
 _AT_ONCE = 64  # sentence pairs: one to a bit
+_AHEAD = 6
 _BIGRAM_BITS = 14  # a clash costs only a look at the sentence
 
 
@@ -58,7 +59,7 @@ def answer(sentences: Sentences, questions: Questions, keys: int) -> Answers:
     other = np.where(np.minimum(source, target) > 0, np.minimum(source, target), owner)
     order, size = stable_order(owner), keys + len(found)
     counts, held = np.zeros(len(order), np.uint32), np.zeros(size, np.uint64)
-    present = np.zeros(2 * MAX_TOKENS * _AT_ONCE + len(found) + 1, np.uint32)
+    present = np.zeros(2 * MAX_TOKENS * _AT_ONCE + len(found) + 2 * _AHEAD + 1, np.uint32)
     lists = spans_of(owner[order], size), other[order]
     _count(sentences, _listed(found, keys), *lists, held, present, counts)
     return take(Answers(questions.shard[order], questions.number[order], counts), counts > 0)
@@ -107,7 +108,10 @@ def _count(
                     bigrams[hash_of_two(previous, key, _BIGRAM_BITS)] |= bit
                     previous = key
         for k in range(n):
-            word = present[k]
+            word, row = present[k], _row_ahead(phrases.spans, present, k)
+            prefetch(phrases.bigrams, 2 * row)
+            prefetch(phrases.number, row)
+            prefetch(phrases.starts, row)
             for row in range(phrases.spans[word, 0], phrases.spans[word, 1]):
                 likely = bigrams[phrases.bigrams[row, 0]] & bigrams[phrases.bigrams[row, 1]]
                 if likely & held[word]:
@@ -115,11 +119,22 @@ def _count(
                     held[phrase] = _holding(sentences, first, likely & held[word], phrases, row)
                     n += one
         for k in range(n):
+            row = _row_ahead(spans, present, k)
+            prefetch(others, row)
+            prefetch(counts, row)
+            pairs = held[present[k]]
             for row in range(spans[present[k], 0], spans[present[k], 1]):
-                counts[row] += np.uint32(bit_count(held[present[k]] & held[others[row]]))
+                counts[row] += np.uint32(bit_count(pairs & held[others[row]]))
         for k in range(n):
             held[present[k]] = 0
         bigrams[:] = 0
+
+
+@inline
+def _row_ahead(spans: np.ndarray, present: np.ndarray, k: Int) -> Int:
+    """The first row of a word that will soon have its turn. Starts to load a later one's span."""
+    prefetch(spans, 2 * present[k + np.uint64(2 * _AHEAD)])
+    return np.int64(spans[present[k + np.uint64(_AHEAD)], 0])
 
 
 @inline
