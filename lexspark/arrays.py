@@ -42,10 +42,22 @@ def places_in_runs(starts: np.ndarray) -> np.ndarray:
 
 
 def stable_order(keys: np.ndarray) -> np.ndarray:
-    """A stable argsort of numbers under 2³², as a plain sort, which is five times as fast."""
-    packed = keys.astype(np.uint64) << np.uint64(32) | np.arange(len(keys), dtype=np.uint64)
+    """A stable argsort of numbers from 0. A plain sort is five times as fast, if a key leaves room
+    for its row."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(keys, kind="stable")
+    packed = keys.astype(np.int64)
+    packed <<= bits
+    packed |= np.arange(len(keys))
     packed.sort()
-    return packed.astype(np.uint32).astype(np.int64)
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """One number for each row's two, in the same order as they are."""
+    return first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second
 
 
 def grouped(keys: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:

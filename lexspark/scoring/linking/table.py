@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from lexspark.arrays import distinct, joined, run_starts, stable_order, sum_by, take
+from lexspark.arrays import joined, paired, run_starts, stable_order, take
 from lexspark.scoring.linking.traits import STEMS, Traits
 
 # Links are summed as integers, so that the sum is the same in any order.
@@ -33,12 +32,14 @@ class PairLinks(NamedTuple):
 
     @classmethod
     def total(cls, pieces: Iterable["PairLinks"]) -> "PairLinks":
-        """Each pair once."""
+        """Each pair once, in order."""
         rows = joined([cls.none(), *pieces])
-        pairs, pair = distinct(pa.array(rows.owner.astype(np.int64) << 32 | rows.partner))
-        both = pairs.to_numpy()
-        links = sum_by(pair, rows.links, len(both))
-        return cls((both >> 32).astype(np.uint32), both.astype(np.uint32), links)
+        order = stable_order(pairs := paired(rows.owner, rows.partner))
+        starts = run_starts(pairs[order])[:-1]
+        first = order[starts]
+        return cls(
+            rows.owner[first], rows.partner[first], np.add.reduceat(rows.links[order], starts)
+        )
 
     def worth_keeping(self, traits: Traits) -> "PairLinks":
         least = np.maximum(LEAST_SHARE * traits.uses(self.owner), _FEWEST_LINKS)
@@ -46,8 +47,7 @@ class PairLinks(NamedTuple):
 
     def in_order(self) -> "PairLinks":
         """The order of a word's rows decides the last bits of sums, so it must be fixed."""
-        by_partner = take(self, stable_order(self.partner))
-        return take(by_partner, stable_order(by_partner.owner))
+        return take(self, stable_order(paired(self.owner, self.partner)))
 
 
 class LinkTable(NamedTuple):

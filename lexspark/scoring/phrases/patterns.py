@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexspark.arrays import run_starts, stable_order, take
+from lexspark.arrays import paired, run_starts, stable_order, take
 from lexspark.compiled import Int, inline, kernel
 from lexspark.scoring.linking.traits import Traits
 from lexspark.scoring.phrases.articles import votes_of
@@ -49,15 +49,15 @@ class Patterns(NamedTuple):
 
 def learn(contexts: Contexts, role: np.ndarray, traits: Traits) -> tuple[Patterns, np.ndarray]:
     """From all the contexts of some words. Also gives their votes, for `Manners`."""
-    order = stable_order(contexts.partner)
-    contexts = take(contexts, order[stable_order(contexts.word[order])])
+    order = stable_order(numbers := paired(contexts.word, contexts.partner))
+    contexts = take(contexts, order)
     room = len(order) + 1
     owner, word, partner, leader = np.zeros((4, room), np.uint32)
     families, reasons = (np.zeros((room, 2, SPAN), kind) for kind in (np.uint32, np.uint8))
     found = Patterns(owner, word, partner, leader, families, reasons)
     sums = np.zeros((len(role), 3), np.int64)
     words = run_starts(contexts.word)
-    pairs = run_starts(contexts.word.astype(np.int64) << 32 | contexts.partner)
+    pairs = run_starts(numbers[order])
     scratch = sums, np.zeros(len(order), np.int64), np.zeros(len(order), np.int64)
     n = _learn(contexts, words, pairs, role, traits, *scratch, found)
     patterns = take(found, np.flatnonzero(found.reasons[:n].any((1, 2))))
