@@ -14,11 +14,13 @@ from statistics import median
 from benchmarks.timing import print_table
 
 ROOT = Path(__file__).parent.parent
+NO_HEAD_START = "jvm.start_daemon = lambda *_: {}"
 # Each is run in the driver before the build, and takes one trick away.
 WITHOUT = {
     "nothing": "",
     "the import blocker": "",
-    "the daemon": "del session._LOCAL['spark.python.daemon.module']",
+    "the daemon": f"{NO_HEAD_START}; del session._LOCAL['spark.python.daemon.module']",
+    "the daemon's head start": NO_HEAD_START,
     "the class archive": "jvm.ClassArchive.java_options = lambda self: []",
     "the quick stop": "stop = lambda sc: sc.stop()",
 }

@@ -101,10 +101,11 @@ def inline(function: Callable[..., Any]) -> Any:
 Int = Any  # inside a kernel: a machine integer, of whichever width and sign its caller has
 
 
-def kept_kernels() -> Iterator[object]:
-    """Load, one at a time, the machine code that earlier runs have kept."""
+def kept_kernels(package: str) -> Iterator[object]:
+    """Load, one at a time, the machine code that earlier runs have kept of a package."""
     for each in _KERNELS:
-        yield from map(each.compile, kept_signatures(each))
+        if each.__module__.startswith(package):
+            yield from map(each.compile, kept_signatures(each))
 
 
 def start_numba() -> None:

@@ -167,9 +167,10 @@ def start_run(
     stops_spark = active_context() is None
     with ExitStack() as compilers, ThreadPoolExecutor(1) as thread:
         ahead = method.rank_by == "links" and will_be_local(runtime.master)
+        kernels = "lexspark" if ahead else "lexspark.scoring.counting"
         loading = thread.submit(_load_and_compile, compilers, ahead, phrases, progress)
         with (
-            spark_context(runtime.master, runtime.send_keys) as sc,
+            spark_context(runtime.master, runtime.send_keys, kernels) as sc,
             Run(sc, method, runtime, readers, progress, stops_spark) as run,
         ):
             loading.result()
@@ -187,13 +188,9 @@ def _load_and_compile(compilers: ExitStack, ahead: bool, phrases: bool, progress
         process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
         compilers.enter_context(process)
         compilers.callback(process.kill)
-    load_kernels()
-
-
-def load_kernels() -> None:
-    """Import all that the steps need. It takes about as long as the JVM does to start."""
     import_module("lexspark.pipeline.steps")
-    import_module("lexspark.compiled").start_numba()
+    if ahead:  # the driver itself calls kernels only after linking
+        import_module("lexspark.compiled").start_numba()
 
 
 def _quietly(release: Callable[[], object]) -> None:

@@ -1,5 +1,6 @@
 import os
 import re
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -55,7 +56,7 @@ def test_a_default_master_elsewhere_keeps_the_driver_off_loopback(
     monkeypatch.setattr(jvm, "launch_gateway", launch_gateway)
     before = dict(os.environ)
     with pytest.raises(LookupError) as launched:
-        jvm.launch(flag)
+        jvm.launch(flag, "lexspark")
     assert launched.value.args == (address,) and dict(os.environ) == before
 
 
@@ -87,6 +88,8 @@ def test_a_shuffles_files_go_when_its_stage_ends(spark):
         with run.stage("shuffling"):
             assert sums.collect() == [[sum(range(size)) for size in sizes]] * 2
             assert parked_bytes() > 16_000_000
-        assert parked_bytes() == 0
+        deadline = time.monotonic() + 30  # they go in the background
+        while any(Path(scratch_folder(sc)).glob("*/lexspark-*")):
+            assert time.monotonic() < deadline
     assert gather(keyed, 2).map(len).collect() == [4, 4]  # the session's later jobs park nothing
     assert parked_bytes() == 0

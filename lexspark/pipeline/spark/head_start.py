@@ -26,15 +26,15 @@ _AT_THE_START = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "PYTHONUNBUFFERE
 _ADDRESS, _LISTENER, _STREAMS = "LEXSPARK_DAEMON", "LEXSPARK_DAEMON_LISTENER", (0, 1, 2)
 
 
-def start_daemon(scratch: str) -> dict[str, str]:
-    """Gives the variables by which Spark's daemon will find this one."""
+def start_daemon(scratch: str, kernels: str) -> dict[str, str]:
+    """It loads the kernels of the package `kernels`. Gives the variables that lead to it."""
     address = os.path.join(scratch, "daemon")
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(address)
         listener.listen()
         env = {**_AT_THE_START, **os.environ, **ALLOCATORS, _LISTENER: str(listener.fileno())}
         daemon = Popen(
-            [sys.executable, "-m", DAEMON],
+            [sys.executable, "-m", DAEMON, kernels],
             stdin=PIPE,
             stdout=DEVNULL,
             stderr=DEVNULL,

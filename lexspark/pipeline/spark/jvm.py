@@ -41,7 +41,7 @@ _JAVA_VARIABLES = ("SPARK_SUBMIT_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS",
 _OUT_OF_MEMORY = r"[Cc]ould not (reserve|allocate)|insufficient memory|OutOfMemoryError|EAGAIN"
 
 
-def launch(master: str | None) -> Any:
+def launch(master: str | None, kernels: str) -> Any:
     """The gateway to a new JVM. Set LEXSPARK_SPARK_LOG to a file name to keep Spark's own log."""
     java, settings, conf = _find_java(), user_settings(), SparkConf(loadDefaults=False)
     scratch = _scratch_in(tempfile.gettempdir())
@@ -58,7 +58,7 @@ def launch(master: str | None) -> Any:
             conf.set(_UNIX_SOCKETS, settings.get(_UNIX_SOCKETS, "true"))
             is_here = master.partition("[")[0] == "local" and os.path.isfile(__file__)
             if is_here and not any(map(_FOR_WORKERS.match, settings)):
-                env |= start_daemon(scratch)
+                env |= start_daemon(scratch, kernels)
         env["SPARK_LOCAL_IP"] = "127.0.0.1"
         options += _QUICK_START + _collector(settings)
         env["SPARK_LAUNCHER_OPTS"] = " ".join([*_QUICK_START, f"-XX:ErrorFile={os.devnull}"])

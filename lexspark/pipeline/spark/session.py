@@ -48,10 +48,15 @@ _ANYWHERE = {
 
 
 @contextmanager
-def spark_context(master: str | None, send_keys: bool = False) -> Iterator[SparkContext]:
-    """Settings from spark-submit, a properties file or spark-defaults.conf win over ours."""
+def spark_context(
+    master: str | None, send_keys: bool = False, kernels: str = "lexspark"
+) -> Iterator[SparkContext]:
+    """Settings from spark-submit, a properties file or spark-defaults.conf win over ours.
+
+    `kernels` is the package whose kernels are worth loading ahead.
+    """
     with plain_errors(), ExitStack() as stack:
-        sc = internals.active_context() or stack.enter_context(_new_context(master))
+        sc = internals.active_context() or stack.enter_context(_new_context(master, kernels))
         with sharing_storage_access(sc, send_keys):
             yield sc
 
@@ -64,12 +69,13 @@ def will_be_local(master: str | None) -> bool:
 
 
 @contextmanager
-def _new_context(master: str | None) -> Iterator[SparkContext]:
+def _new_context(master: str | None, kernels: str) -> Iterator[SparkContext]:
     _refuse_spark_connect(master)
     is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
     logging.getLogger().addFilter(_is_not_py4js)  # for good: it calls the JVM until Python exits
     with ExitStack() as stack:
-        internals.connect(None if is_submitted or internals.has_gateway() else jvm.launch(master))
+        has_jvm = is_submitted or internals.has_gateway()
+        internals.connect(None if has_jvm else jvm.launch(master, kernels))
         sc = None
         try:
             sc = _start(master, is_submitted)

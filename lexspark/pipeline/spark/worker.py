@@ -39,11 +39,11 @@ if __name__ == "__main__" and not handed_over():
     skip_needless_imports()
     gc.disable()
 
-    from lexspark.compiled import kept_kernels
-    from lexspark.pipeline.run import load_kernels
+    from lexspark.compiled import kept_kernels, start_numba
+    from lexspark.pipeline import steps  # noqa: F401
 
-    load_kernels()
-    connection = take_over(meanwhile=kept_kernels())
+    start_numba()
+    connection = take_over(meanwhile=kept_kernels(sys.argv[-1]))
 
     from pyspark import daemon, worker  # noqa: F401
 
