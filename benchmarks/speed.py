@@ -44,15 +44,21 @@ def compare(peer, folder, args):
             else ["benchmarks.peers.spark_g2", peer]
         )
         theirs = [sys.executable, "-m", *module, *tokens, folder / f"{peer}.out"]
-    mine, other = [timed(ours) for _ in range(args.runs)], timed(theirs)
-    seconds = statistics.median(run.seconds for run in mine)
+    # Reading memory twice a second takes a fifteenth of a core, so it gets a run of its own. The
+    # timed runs stand on both sides of the peer's, since a shared machine's speed drifts.
+    peak = timed(ours).peak_gib
+    before = [timed(ours, every=None) for _ in range(args.runs // 2)]
+    other = timed(theirs, every=5)
+    after = [timed(ours, every=None) for _ in range(args.runs - len(before))]
+    seconds = statistics.median(run.seconds for run in before + after)
+    print(*(f"{run.seconds:.1f}" for run in (*before, other, *after)), file=sys.stderr)
     with open(tokens[0], "rb") as file:
         lines = sum(1 for _ in file)
     return [
         PEERS[peer],
         f"{lines:,}",
         f"{other.seconds:.1f} s, {other.peak_gib:.1f} GiB",
-        f"{seconds:.1f} s, {max(run.peak_gib for run in mine):.1f} GiB",
+        f"{seconds:.1f} s, {peak:.1f} GiB",
         f"{other.seconds / seconds:.1f}×",
     ]
 
@@ -64,7 +70,7 @@ if __name__ == "__main__":
     parser.add_argument("--pairs", type=int)
     parser.add_argument("--corpus", nargs=2, type=Path, metavar=("SOURCE", "TARGET"))
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=3, help="lexspark's; the median is shown")
+    parser.add_argument("--runs", type=int, default=4, help="lexspark's; the median is shown")
     args = parser.parse_args()
     # The first build after an install compiles the kernels, once.
     timed(

@@ -22,7 +22,8 @@ class Timing(NamedTuple):
 
 
 def timed(command, env=None, every=0.5):
-    """Reading PSS stalls a process for a moment, so it is sampled only `every` so many seconds."""
+    """Reading PSS stalls a process for a moment, so it is sampled only `every` so many seconds,
+    or with None not at all."""
     peak, driver, finished = 0, 0, threading.Event()
 
     def watch(root):
