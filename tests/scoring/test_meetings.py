@@ -1,4 +1,7 @@
+import os
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -41,3 +44,10 @@ def test_counts_agree_with_a_plain_search(size):
     counts = [sum(all(map(holds, pair, unit)) for pair in used) for unit in asked]
     found = dict(zip(answers.number.tolist(), answers.count.tolist(), strict=True))
     assert found and found == {number: count for number, count in enumerate(counts) if count}
+
+
+def test_looking_ahead_reads_nothing_outside_an_array(tmp_path):
+    """Compiled as usual, such a read would pass unseen, or now and then crash."""
+    env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    search = f"{__file__}::test_counts_agree_with_a_plain_search"
+    subprocess.run([sys.executable, "-m", "pytest", "-q", search], env=env, check=True)

@@ -59,7 +59,7 @@ def answer(sentences: Sentences, questions: Questions, keys: int) -> Answers:
     other = np.where(np.minimum(source, target) > 0, np.minimum(source, target), owner)
     order, size = stable_order(owner), keys + len(found)
     counts, held = np.zeros(len(order), np.uint32), np.zeros(size, np.uint64)
-    present = np.zeros(2 * MAX_TOKENS * _AT_ONCE + len(found) + 2 * _AHEAD + 1, np.uint32)
+    present = np.zeros(2 * MAX_TOKENS * _AT_ONCE + len(found) + 1, np.uint32)
     lists = spans_of(owner[order], size), other[order]
     _count(sentences, _listed(found, keys), *lists, held, present, counts)
     return take(Answers(questions.shard[order], questions.number[order], counts), counts > 0)
@@ -107,8 +107,9 @@ def _count(
                     held[key] |= bit
                     bigrams[hash_of_two(previous, key, _BIGRAM_BITS)] |= bit
                     previous = key
-        for k in range(n):
-            word, row = present[k], _row_ahead(phrases.spans, present, k)
+        words = n
+        for k in range(words):
+            word, row = present[k], _row_ahead(phrases.spans, present, k, words)
             prefetch(phrases.bigrams, 2 * row)
             prefetch(phrases.number, row)
             prefetch(phrases.starts, row)
@@ -119,7 +120,7 @@ def _count(
                     held[phrase] = _holding(sentences, first, likely & held[word], phrases, row)
                     n += one
         for k in range(n):
-            row = _row_ahead(spans, present, k)
+            row = _row_ahead(spans, present, k, n)
             prefetch(others, row)
             prefetch(counts, row)
             pairs = held[present[k]]
@@ -131,10 +132,11 @@ def _count(
 
 
 @inline
-def _row_ahead(spans: np.ndarray, present: np.ndarray, k: Int) -> Int:
+def _row_ahead(spans: np.ndarray, present: np.ndarray, k: Int, n: Int) -> Int:
     """The first row of a word that will soon have its turn. Starts to load a later one's span."""
-    prefetch(spans, 2 * present[k + np.uint64(2 * _AHEAD)])
-    return np.int64(spans[present[k + np.uint64(_AHEAD)], 0])
+    last = n - np.uint64(1)
+    prefetch(spans, 2 * present[min(k + np.uint64(2 * _AHEAD), last)])
+    return np.int64(spans[present[min(k + np.uint64(_AHEAD), last)], 0])
 
 
 @inline
