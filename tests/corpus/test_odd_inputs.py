@@ -118,7 +118,7 @@ def test_tabs_and_bare_quotes_in_a_file_named_csv(write, read, refusal):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.tmx", gzip.compress(b"<tmx/>"), "End its name in .gz"),
+        ("a.tmx", gzip.compress(b"<tmx/>", mtime=0), "End its name in .gz"),
         ("a.csv", zipped({"a": "b"}), "a zip or a workbook"),
         ("a.parquet", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     ],
