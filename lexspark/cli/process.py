@@ -1,7 +1,5 @@
 """Streams and signals, which only a process that is lexspark's own may change."""
 
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -22,7 +20,6 @@ def set_up_if_own() -> None:
     signal.signal(signal.SIGTERM, _interrupt)  # how a scheduler stops a job
     sys.unraisablehook = _repeat_a_lost_interrupt
     skip_needless_imports()
-    atexit.register(gc.freeze)  # or Python goes over all of numba's objects as it ends
 
 
 def signal_of(interrupt: KeyboardInterrupt) -> signal.Signals:

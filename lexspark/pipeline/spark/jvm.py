@@ -24,7 +24,7 @@ from lexspark.pipeline.spark import internals
 from lexspark.pipeline.spark.class_archive import ClassArchive
 from lexspark.pipeline.spark.defaults import user_settings
 from lexspark.pipeline.spark.head_start import start_daemon
-from lexspark.pipeline.spark.sizing import machine_memory
+from lexspark.pipeline.spark.sizing import is_local_master, machine_memory
 
 _INSTALL_JAVA = (
     "Install Java 17 or later, for example with 'sudo apt install openjdk-17-jre-headless', "
@@ -56,7 +56,7 @@ def launch(master: str | None, kernels: str) -> Any:
         conf.setMaster(master)
         if len(os.fsencode(scratch)) <= _LONGEST_SOCKET_FOLDER:
             conf.set(_UNIX_SOCKETS, settings.get(_UNIX_SOCKETS, "true"))
-            is_here = master.partition("[")[0] == "local" and os.path.isfile(__file__)
+            is_here = is_local_master(master) and os.path.isfile(__file__)
             if is_here and not any(map(_FOR_WORKERS.match, settings)):
                 env |= start_daemon(scratch, kernels)
         env["SPARK_LOCAL_IP"] = "127.0.0.1"

@@ -17,7 +17,7 @@ from lexspark.pipeline.spark.defaults import user_settings
 from lexspark.pipeline.spark.failures import NO_MASTER, plain_errors
 from lexspark.pipeline.spark.head_start import ALLOCATORS, DAEMON
 from lexspark.pipeline.spark.keys import sharing_storage_access
-from lexspark.pipeline.spark.sizing import is_local
+from lexspark.pipeline.spark.sizing import is_local, is_local_master
 
 _LOCAL = {
     "spark.driver.host": "127.0.0.1",
@@ -65,7 +65,7 @@ def will_be_local(master: str | None) -> bool:
     """Whether `spark_context` will run the tasks on this machine, as far as can be told before."""
     if sc := internals.active_context():
         return is_local(sc)
-    return (master or user_settings().get("spark.master", "local")).partition("[")[0] == "local"
+    return is_local_master(master or user_settings().get("spark.master", "local"))
 
 
 @contextmanager

@@ -31,8 +31,12 @@ def machine_memory() -> int:
 
 
 def is_local(sc: SparkContext) -> bool:
+    return is_local_master(str(sc.master))
+
+
+def is_local_master(master: str) -> bool:
     """Whether the tasks run in the driver's own JVM, which `local-cluster` does not do."""
-    return str(sc.master).partition("[")[0] == "local"
+    return master.partition("[")[0] == "local"
 
 
 def scale_of(sc: SparkContext) -> float:
