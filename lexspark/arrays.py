@@ -42,11 +42,12 @@ def places_in_runs(starts: np.ndarray) -> np.ndarray:
 
 
 def stable_order(keys: np.ndarray) -> np.ndarray:
-    """A stable argsort of numbers from 0. A plain sort is five times as fast, if a key leaves room
-    for its row."""
+    """A stable argsort of numbers from 0. A plain sort of each key with its row under it is
+    five times as fast. Keys that leave no room for that are sorted by their low bits first."""
     bits = len(keys).bit_length()
-    if int(keys.max(initial=0)).bit_length() + bits > 63:
-        return np.argsort(keys, kind="stable")
+    if int(keys.max(initial=0)) >> (room := 63 - bits):
+        order = stable_order(keys & (1 << room) - 1)
+        return order[stable_order(keys[order] >> room)]
     packed = keys.astype(np.int64)
     packed <<= bits
     packed |= np.arange(len(keys))

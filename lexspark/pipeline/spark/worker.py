@@ -20,6 +20,8 @@ def _between_tasks(phase: str, _: dict[str, int]) -> None:
     gc.freeze()  # what is left is loaded kernels, which the next collection need not go over
     # A task that zips has up to three workers, and the idle ones would keep all that they used.
     if _HAS_GLIBC:
+        import psutil  # not at the top, where it would delay handing over to a waiting daemon
+
         memory = psutil.Process().memory_info()
         if memory.rss - memory.shared > _IDLE_BYTES:
             ctypes.CDLL(None).malloc_trim(0)
@@ -27,8 +29,6 @@ def _between_tasks(phase: str, _: dict[str, int]) -> None:
 
 if __name__ == "__main__" and not handed_over():
     from importlib.machinery import PathFinder
-
-    import psutil
 
     # Before each task PySpark has every archive on the path read again, which takes a tenth of a
     # second. An installed pyspark makes them needless.

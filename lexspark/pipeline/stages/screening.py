@@ -7,12 +7,13 @@ nothing passes through the driver.
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pyspark import RDD
 
 from lexspark.arrays import grouped
+from lexspark.corpus.checks.account import Account
 from lexspark.corpus.read.blocks import Block
 from lexspark.pipeline.run import Run
 from lexspark.pipeline.spark.parking import parked
@@ -23,6 +24,7 @@ from lexspark.scoring.screening.languages import LanguageModels, learn_languages
 from lexspark.scoring.screening.sample import Sample
 from lexspark.scoring.screening.templates import COUNTED, NO_BAND, occurrences, weights_from
 from lexspark.scoring.screening.text import Screening, tokenize_and_mark
+from lexspark.scoring.screening.words import BlockWords
 
 _LEARNER = 0  # the shard that gets the sample
 _SAMPLES_HELD = 16
@@ -39,6 +41,14 @@ class _Recurring(NamedTuple):
     counts: np.ndarray
 
 
+class _Verdict(NamedTuple):
+    """The fields of a block that screening changes."""
+
+    weights: np.ndarray
+    screened: np.ndarray
+    account: Account
+
+
 _Answer = _Recurring | LanguageModels | None
 
 
@@ -48,24 +58,25 @@ def tokenize_and_screen(
     """The token blocks, in the partitions of `text`, kept until their pairs are counted."""
     screening = Screening.of(run.method, keeps_copies)
     blocks = text.map(partial(tokenize_and_mark, run.tokenizers, screening))
-    blocks, count = run.keep(blocks, until="counting pairs"), blocks.getNumPartitions()
     if not screening.is_full:
-        return blocks
-    asked = parked(blocks.flatMap(partial(_ask, count))).partitionBy(count, int)
+        return run.keep(blocks, until="counting pairs")
+    words = run.keep(blocks.map(BlockWords.of), until="counting pairs")
+    count = words.getNumPartitions()
+    asked = parked(words.flatMap(partial(_ask, count))).partitionBy(count, int)
     answers = gather(asked.mapPartitionsWithIndex(partial(_answer, count)), count)
-    verdicts = zipped(blocks, answers).map(partial(_verdict, screening))
+    verdicts = zipped(words, answers).map(partial(_verdict, screening))
     # Kept apart from the tokens, which are so written only once.
     verdicts = run.keep(verdicts, until="counting pairs")
-    return zipped(blocks, verdicts).map(lambda both: both[0]._replace(**both[1]))
+    return zipped(words, verdicts).map(lambda both: both[0].block._replace(**both[1]._asdict()))
 
 
-def _ask(shards: int, block: TokenBlock) -> Iterator[tuple[int, Sample | _Question]]:
-    sample, table = survey(block)
+def _ask(shards: int, words: BlockWords) -> Iterator[tuple[int, Sample | _Question]]:
+    sample, table = survey(words)
     yield _LEARNER, sample
     cells = np.flatnonzero(table != NO_BAND).astype(np.uint32)
     signatures = table.ravel()[cells]
     for shard, dealt_out in grouped(signatures.astype(np.uint32) % shards):
-        yield shard, _Question(block.number, cells[dealt_out], signatures[dealt_out])
+        yield shard, _Question(words.block.number, cells[dealt_out], signatures[dealt_out])
 
 
 def _answer(
@@ -89,13 +100,13 @@ def _answer(
             yield block, _Recurring(cells[found > 1], found[found > 1])
 
 
-def _verdict(screening: Screening, both: tuple[TokenBlock, list[_Answer]]) -> dict[str, Any]:
-    """The fields of the block that screening changes."""
-    block, answers = both
+def _verdict(screening: Screening, both: tuple[BlockWords, list[_Answer]]) -> _Verdict:
+    words, answers = both
+    block = words.block
     counts = np.ones((len(block.screened), COUNTED), np.uint32)
     for answer in answers:
         if isinstance(answer, _Recurring):
             counts.ravel()[answer.cells] = answer.counts
         else:
-            block = judged(block, screening, answer)
-    return {"weights": weights_from(counts), "screened": block.screened, "account": block.account}
+            block = judged(words, screening, answer)
+    return _Verdict(weights_from(counts), block.screened, block.account)

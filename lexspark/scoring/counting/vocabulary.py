@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexspark.arrays import distinct, ranges, sorted_set, sum_by
+from lexspark.arrays import distinct, ranges, sum_by
 from lexspark.compiled import kernel
-from lexspark.corpus.read.rows import strings
+from lexspark.corpus.read.rows import strings, to_mask
 from lexspark.scoring.counting.sentences import NO_WORD, tally, word_sets
 from lexspark.text.encoding import Tokens, matches
 from lexspark.text.hashes import short_hashes
@@ -79,7 +79,7 @@ class Vocabulary:
     table: pa.Table
     counts: np.ndarray
     alphabetical: np.ndarray  # the place of each word in code-point order
-    hashes: np.ndarray  # in rising order: a word's hash, and under it the word's number
+    hashes: np.ndarray  # as `_hash_index` gives them
 
     @classmethod
     def of(cls, tables: list[pa.Table]) -> "Vocabulary":
@@ -88,8 +88,8 @@ class Vocabulary:
         place = np.argsort(-table["count"].to_numpy()[by_word], kind="stable")
         order = by_word[place]  # a column at a time, so that the table is never held three times
         table = pa.table([c.combine_chunks().take(order) for c in table], table.column_names)
-        index = short_hashes(table["word"].combine_chunks()) << 32 | np.arange(len(table))
-        return cls(table, table["count"].to_numpy().copy(), place.astype(np.int32), np.sort(index))
+        index = _hash_index(table["word"].combine_chunks())
+        return cls(table, table["count"].to_numpy().copy(), place.astype(np.int32), index)
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -109,12 +109,16 @@ class Vocabulary:
 
     def numbers(self, tokens: Tokens) -> np.ndarray:
         """The word number of each form of a block."""
-        # Only the words with one of the block's hashes are compared: there may be far more of ours.
-        wanted = sorted_set(short_hashes(tokens.words)) << 32
-        first, stop = (np.searchsorted(self.hashes, at) for at in (wanted, wanted | _NUMBER))
-        near = (self.hashes[ranges(first, stop - first)] & _NUMBER).astype(np.int32)
-        place = pc.index_in(tokens.words, self.words.take(near)).fill_null(len(near)).to_numpy()
-        return np.append(near, np.int32(NO_WORD))[place][tokens.word_of_form]
+        wanted = _hash_index(tokens.words)  # in order, which keeps the search in the cache
+        first, stop = (
+            np.searchsorted(self.hashes, at) for at in (wanted & ~_NUMBER, wanted | _NUMBER)
+        )
+        ours = self.hashes[ranges(first, stop - first)] & _NUMBER
+        theirs = (wanted & _NUMBER).repeat(stop - first)
+        is_same = to_mask(pc.equal(self.words.take(ours), tokens.words.take(theirs)))
+        numbers = np.full(len(wanted), NO_WORD, np.int32)
+        numbers[theirs[is_same]] = ours[is_same]
+        return numbers[tokens.word_of_form]
 
 
 class Marginals(NamedTuple):
@@ -126,6 +130,11 @@ class Marginals(NamedTuple):
 
     def facing(self, reverse: bool) -> tuple[Vocabulary, Vocabulary]:
         return (self.target, self.source) if reverse else (self.source, self.target)
+
+
+def _hash_index(words: pa.Array) -> np.ndarray:
+    """In rising order: each word's hash, and under it the word's number."""
+    return np.sort(short_hashes(words) << 32 | np.arange(len(words)))
 
 
 def _sum(groups: np.ndarray, values: pa.ChunkedArray, size: int) -> np.ndarray:

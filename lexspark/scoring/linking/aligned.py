@@ -8,10 +8,10 @@ import pyarrow as pa
 from lexspark.arrays import ranges, starts_of
 from lexspark.corpus.read.blocks import Block
 from lexspark.corpus.reasons import CODES, REASONS, TOO_LONG
-from lexspark.scoring.linking.copies import is_original, originals
 from lexspark.scoring.linking.decoding import decode
 from lexspark.scoring.linking.links import Linker
 from lexspark.scoring.linking.pairing import MISPAIRED, pair_scores
+from lexspark.scoring.linking.repeats import is_original, originals
 from lexspark.scoring.linking.sentences import FIRST_KEY, Sentences
 
 _LINK = pa.struct({"source": pa.int32(), "target": pa.int32(), "strength": pa.float32()})

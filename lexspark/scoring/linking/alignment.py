@@ -6,9 +6,9 @@ import numpy as np
 
 from lexspark.arrays import starts_of
 from lexspark.compiled import inline, kernel
-from lexspark.scoring.linking.copies import is_original, originals
 from lexspark.scoring.linking.links import EVIDENCE, OF_SOURCE, OF_TARGET, WEIGHT, Linker, Links
 from lexspark.scoring.linking.pairing import MISPAIRED, pair_scores
+from lexspark.scoring.linking.repeats import is_original, originals
 from lexspark.scoring.linking.sentences import Sentences
 
 CERTAIN = 255  # a posterior of 1

@@ -8,9 +8,9 @@ import numpy as np
 from lexspark.arrays import starts_of, take
 from lexspark.compiled import Int, inline, kernel, loop
 from lexspark.compiled.instructions import WINDOW
-from lexspark.scoring.linking.copies import originals
 from lexspark.scoring.linking.links import OF_SOURCE, OF_TARGET, Counted, Linker, Links, agreement
 from lexspark.scoring.linking.model import END, REACH, Habits
+from lexspark.scoring.linking.repeats import originals
 from lexspark.scoring.linking.sentences import Sentences
 from lexspark.scoring.linking.table import ONE_LINK, PairLinks
 from lexspark.scoring.linking.traits import RECURRING_LEVEL, USES_AT_LEVEL, Traits

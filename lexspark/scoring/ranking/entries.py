@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from lexspark.arrays import distinct, max_by, run_starts, sum_by
+from lexspark.arrays import distinct, max_by, paired, run_starts, sum_by
 from lexspark.scoring.counting.best import ranked
 from lexspark.scoring.linking.table import ONE_LINK
 from lexspark.scoring.ranking.candidates import EXAMPLE_COLUMNS, SIDES
@@ -45,7 +45,7 @@ def each_once(rows: pa.Table) -> pa.Table:
     """A pair may be credited, and listed from either side; and Chinese may be cut into words in two
     ways that read the same. The row with the most links stands for all."""
     source, target = (distinct(rows[side].combine_chunks())[1] for side in SIDES)
-    pairs, which = distinct(pa.array(source.astype(np.int64) << 32 | target))
+    pairs, which = distinct(pa.array(paired(source, target)))
     if len(pairs) == len(rows):
         return rows
     some = np.flatnonzero(np.bincount(which)[which] > 1)
@@ -175,7 +175,7 @@ def is_written(column: str) -> bool:
 def _in_order(table: pa.Table, side: str, rank_column: str) -> np.ndarray:
     rank, place = (table[f"{side}_{name}"].to_numpy() for name in (rank_column, "place"))
     some = np.flatnonzero(rank)
-    return some[np.argsort(place[some].astype(np.int64) << 32 | rank[some])]
+    return some[np.argsort(paired(place[some], rank[some]))]
 
 
 def token_entries(table: pa.Table, reverse: bool) -> pa.Table:

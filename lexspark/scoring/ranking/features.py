@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexspark.arrays import distinct, max_by, sum_by
+from lexspark.arrays import distinct, max_by, paired, sum_by
 from lexspark.scoring.linking.table import ONE_LINK
 from lexspark.scoring.ranking.candidates import SIDES
 
@@ -83,7 +83,7 @@ def prior_features(rows: Facing) -> Features:
     stems = distinct(
         pc.utf8_slice_codeunits(rows.table[rows.sides[1]], 0, _STEM_LETTERS).combine_chunks()
     )
-    with_stem = distinct(pa.array(rows.head.astype(np.int64) << 32 | stems[1]))[1]
+    with_stem = distinct(pa.array(paired(rows.head, stems[1])))[1]
     is_copy = pc.equal(rows.table["source"], rows.table["target"]).to_numpy()
     is_word = rows.column("{1}_is_phrase") == 0
     word_count, length = rows.column("{1}_word_count"), rows.column("{1}_word_length")

@@ -21,22 +21,22 @@ from lexspark.text.tokenizer import Tokenizer
 _PAIRS_AT_ONCE = 20_000  # their words stay in the processor's cache
 
 
-def survey(block: TokenBlock) -> tuple[Sample, np.ndarray]:
+def survey(words: BlockWords) -> tuple[Sample, np.ndarray]:
     """The block's part of the sample, and for each pair the signatures to count."""
-    words, rows = BlockWords.of(block), np.flatnonzero(block.screened == 0)
-    hashes = word_hashes(words.words)
+    screened, hashes = words.block.screened, word_hashes(words.words)
+    rows = np.flatnonzero(screened == 0)
     tables = [Signatures.of(words.codes(batch), hashes).table for batch in _batches(rows)]
     signatures = Signatures(np.concatenate(tables))
-    counted = np.full((len(block.screened), COUNTED), NO_BAND, np.uint64)
+    counted = np.full((len(screened), COUNTED), NO_BAND, np.uint64)
     counted[rows] = signatures.counted
     return Sample.of(words, rows, signatures), counted
 
 
-def judged(block: TokenBlock, screening: Screening, languages: LanguageModels | None) -> TokenBlock:
+def judged(words: BlockWords, screening: Screening, languages: LanguageModels | None) -> TokenBlock:
     """The block with its pairs in the wrong languages marked."""
+    block = words.block
     if languages is None:
         return block
-    words = BlockWords.of(block)
     evidence, batches = languages.evidence(words.words), _batches(np.arange(len(block.screened)))
     reasons = np.concatenate([languages.reasons(evidence, words.codes(rows)) for rows in batches])
     reasons[(reasons == CODES[COPY]) & ~screening.drops_copies[block.files]] = 0
@@ -54,8 +54,8 @@ def screen_in_turn(
     with tempfile.TemporaryFile(prefix="lexspark-") as spool:
 
         def spooled(block: TokenBlock) -> Sample:
-            pickle.dump(block, spool, pickle.HIGHEST_PROTOCOL)
-            return survey(block)[0]
+            pickle.dump(words := BlockWords.of(block), spool, pickle.HIGHEST_PROTOCOL)
+            return survey(words)[0]
 
         languages = learn_languages(reduce(Sample.merged, map(spooled, blocks), Sample.empty()))
         end = spool.tell()

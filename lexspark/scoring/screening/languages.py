@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from lexspark.corpus.reasons import CODES, COPY, FOREIGN, GARBLED, SWAPPED
 from lexspark.scoring.screening.code_pages import find_stand_ins, misreading
-from lexspark.scoring.screening.letters import learn_letters, spelling_logs
+from lexspark.scoring.screening.letters import learn_letters, spelling_chances
 from lexspark.scoring.screening.sample import Sample
 from lexspark.scoring.screening.strangers import find_strangers
 from lexspark.scoring.screening.words import Ragged, own_words, quoted_prose
@@ -60,7 +60,7 @@ class LanguageModels(NamedTuple):
         hashes = word_hashes(words)
         place = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
         uses = self.later_uses[place] * (self.hashes[place] == hashes)[:, None]
-        spelt = np.exp(spelling_logs(self.letters, words))
+        spelt = spelling_chances(self.letters, words)
         logs = np.log((uses + (self.types + 1) * spelt) / (self.tokens + 1))
 
         def odds(language: int, against: int) -> np.ndarray:

@@ -17,9 +17,9 @@ def learn_letters(words: pa.Array, is_in: np.ndarray) -> np.ndarray:
     return _learn(*buffers(words), is_in)
 
 
-def spelling_logs(runs: np.ndarray, words: pa.Array) -> np.ndarray:
-    """The logarithm of each word's probability in each language, letter by letter."""
-    return _logs(runs, *buffers(words))
+def spelling_chances(runs: np.ndarray, words: pa.Array) -> np.ndarray:
+    """Each word's probability in each language, letter by letter."""
+    return _chances(runs, *buffers(words))
 
 
 @inline
@@ -50,7 +50,7 @@ def _learn(data: np.ndarray, starts: np.ndarray, is_in: np.ndarray) -> np.ndarra
 
 
 @kernel
-def _logs(counts: np.ndarray, data: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def _chances(counts: np.ndarray, data: np.ndarray, starts: np.ndarray) -> np.ndarray:
     chances = np.ones((len(starts) - 1, counts.shape[1]))
     for word in range(len(chances)):
         first, second, at = NO_CHARACTER, NO_CHARACTER, starts[word]
@@ -65,4 +65,4 @@ def _logs(counts: np.ndarray, data: np.ndarray, starts: np.ndarray) -> np.ndarra
                     chance = (followed + _BACKOFF * chance) / (seen + _BACKOFF)
                 chances[word, language] *= chance
             first, second = second, letter
-    return np.log(chances + 1e-300)
+    return chances + 1e-300

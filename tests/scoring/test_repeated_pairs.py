@@ -5,10 +5,10 @@ import pytest
 
 from benchmarks.fit.one_block import OneBlock
 from lexspark.scoring.linking import aligned, alignment, training
-from lexspark.scoring.linking.copies import originals
+from lexspark.scoring.linking.repeats import originals
 
 
-def test_a_copy_has_the_same_words_on_each_side_and_the_same_weight():
+def test_a_repeat_has_the_same_words_on_each_side_and_the_same_weight():
     pairs = [("a b", "c"), ("a", "b c"), ("a b", "c"), ("a b", "c"), ("a b", "d"), ("a b", "c")]
     sentences = OneBlock(*zip(*pairs, strict=True)).sentences
     sentences.weights[3] = 0.5
@@ -20,7 +20,7 @@ def test_a_copy_has_the_same_words_on_each_side_and_the_same_weight():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_linking_copies_once_changes_nothing(seed, monkeypatch):
+def test_linking_repeats_once_changes_nothing(seed, monkeypatch):
     rng = random.Random(seed)
     distinct = [rng.sample(range(60), rng.randint(1, 9)) for _ in range(150)]
     lines = rng.choices(distinct, k=400)
