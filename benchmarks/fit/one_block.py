@@ -72,7 +72,7 @@ class OneBlock:
         contexts = contexts_of(alignment, self.traits, roles)
         found, votes = patterns.learn(contexts, roles.role, self.traits)
         manners, marks = Manners.of(votes, roles), self.tokenizers[0].pretokenized
-        table = PatternTable.of(found, manners, self.traits)
+        table = PatternTable.of(found, manners, roles, self.traits)
         sampling = Sampling.of(self.traits, terms)
         pieces, windows = zip(*credit(alignment, roles, table, marks, sampling), strict=True)
         credits = Credits.total(pieces)

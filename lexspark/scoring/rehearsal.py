@@ -79,7 +79,7 @@ def _patterns() -> None:
 def _crediting() -> None:
     words, around = np.zeros(0, np.uint32), np.zeros((0, 2, SPAN), np.uint32)
     none = patterns.Patterns(words, words, words, words, around, around.astype(np.uint8))
-    table = PatternTable.of(none, _MANNERS, TRAITS)
+    table = PatternTable.of(none, _MANNERS, _ROLES, TRAITS)
     for credits, _ in credit(_ALIGNMENT, _ROLES, table, False, Sampling.of(TRAITS, False)):
         answer(SENTENCES, questions_about(credits, 0), _KEYS)
 

@@ -120,7 +120,7 @@ def _credit(
 ) -> Iterator[tuple[int, Credits | PairLinks | Windows]]:
     (sentences, links, rare), (patterns, manners) = block, common.value
     alignment = Alignment(sentences, *links)
-    table = PatternTable.of(joined([patterns, *rare]), manners, traits.value)
+    table = PatternTable.of(joined([patterns, *rare]), manners, roles.value, traits.value)
     sampling = Sampling.of(traits.value, method.terms)
     for credits, windows in credit(alignment, roles.value, table, method.pretokenized, sampling):
         yield from by_shard(shards, credits, owners_of(credits.units))

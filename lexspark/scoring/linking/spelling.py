@@ -17,6 +17,7 @@ _SAME_LETTER = str.maketrans("cqyjwz", "kkiivs", "'")
 # A word in these scripts is transliterated by meaning or native reading, and so matches by chance.
 _NOT_BORROWED = r"[\p{Han}\p{Hiragana}]"
 _TELLING_LENGTH = 4  # shorter words match by chance
+_SAME_WORD = 0.85  # over the likeness of a compound and its longer part: Mineralöl, mineral
 
 # The letters of all words, and where each word's start.
 Sounds = tuple[np.ndarray, np.ndarray]
@@ -69,6 +70,13 @@ def likeness(sounds: Sounds, one: Int, other: Int) -> float:
     return (
         max(4 * shared - both, 0) * min(least, _TELLING_LENGTH) / (_TELLING_LENGTH * max(both, 1))
     )
+
+
+@inline
+def is_same_word(sounds: Sounds, one: Int, other: Int) -> bool:
+    """A name or a loan, whose spelling leaves nothing for a neighbour to explain."""
+    length = min(sounds[1][one + 1] - sounds[1][one], _TELLING_LENGTH)
+    return likeness(sounds, one, other) > _SAME_WORD * max(length, 1) / _TELLING_LENGTH
 
 
 @kernel

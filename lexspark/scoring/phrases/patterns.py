@@ -17,6 +17,7 @@ from lexspark.scoring.phrases.articles import votes_of
 from lexspark.scoring.phrases.contexts import SPAN, Contexts
 from lexspark.scoring.phrases.neighbours import commonest, elsewhere, has_neighbours
 from lexspark.scoring.phrases.reasons import (
+    COMPLETES,
     FEWEST_OCCURRENCES,
     PASSED,
     Step,
@@ -60,7 +61,7 @@ def learn(contexts: Contexts, role: np.ndarray, traits: Traits) -> tuple[Pattern
     pairs = run_starts(numbers[order])
     scratch = sums, np.zeros(len(order), np.int64), np.zeros(len(order), np.int64)
     n = _learn(contexts, words, pairs, role, traits, *scratch, found)
-    patterns = take(found, np.flatnonzero(found.reasons[:n].any((1, 2))))
+    patterns = take(found, np.flatnonzero((found.reasons[:n] % COMPLETES).any((1, 2))))
     return patterns, votes_of(contexts, words, role, sums)
 
 
@@ -178,7 +179,7 @@ def _has_reason(reasons: np.ndarray) -> bool:
     found = False
     for direction in range(2):
         for distance in range(SPAN):
-            found |= reasons[direction, distance] != PASSED
+            found |= reasons[direction, distance] % COMPLETES != PASSED
     return found
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexspark.compiled import Int, inline
-from lexspark.scoring.linking.spelling import likeness
+from lexspark.scoring.linking.spelling import is_same_word, likeness
 from lexspark.scoring.linking.traits import USES_AT_LEVEL, Traits
 from lexspark.scoring.phrases.neighbours import Elsewhere
 from lexspark.scoring.phrases.roles import CONTENT
@@ -13,6 +13,9 @@ from lexspark.scoring.phrases.roles import CONTENT
 # Why a word is in a pattern: only to reach a farther one; unless it goes with many words, as "of"
 # does; unless it is an article; unless it would dangle; or in any case, as "un" is after quelqu'.
 PASSED, UNLESS_SOCIABLE, UNLESS_ARTICLE, NEEDED, NEVER_LACKING = range(5)
+# A flag beside those. Where other words make an idiom, this little one nearly always stands with
+# them, and needs no contrast: il y a is "ago", though it is "there is" too.
+COMPLETES = 8
 
 
 class _Test(NamedTuple):
@@ -42,7 +45,7 @@ _FREE_CONTENT, _BOUND = _Test(0.4, 2.7, 11.0), _Test(0.88, 4.7, 6.0)
 _TWICE = _Test(0.6, 1.7, 11.0)  # for a next-door neighbour: two sentences are often near copies
 FEWEST_OCCURRENCES = _TWICE.occurrences
 # So few occurrences must also be most of the rarer word's uses, or one speech about an eminent
-# person would decide what éminente means.
+# person would decide what éminente means. They never do for a name that the other side copies.
 _MOST_USES, _NO_COINCIDENCE = 0.45, 4.7
 # Two words that each have this share of the text make no idiom with a particle, which is so many
 # times as common again: she is 彼女, and not 彼女は. But a content word may be as common as that,
@@ -60,6 +63,7 @@ _ALWAYS_AFTER = _Test(0.98, 11.7, 0.0)  # todos has los nearly as often
 _AFFIX = _Test(0.75, 2.7, 0.0)
 # Or two words are never seen apart, so that nothing but spelling can say which means what.
 _INSEPARABLE, _INSEPARABLE_LEVELS, _SPELLING_DECIDES = _Test(0.9, 2.7, 0.0), 4, 0.6
+_COMPLETING = _Test(0.9, 9.7, 0.0)
 _UNSEEN_OTHERS = 1.5  # contexts with other senses are taken to have half of these more
 
 
@@ -69,7 +73,9 @@ def of_free_content(step: Step, traits: Traits) -> Int:
     if not (_passes(_FREE_CONTENT, *evidence) or step.distance == 0 and _passes(_TWICE, *evidence)):
         return PASSED
     uses = USES_AT_LEVEL[min(traits.level[step.word], traits.level[step.partner])]
-    return NEEDED if step.worth >= min(_MOST_USES * uses, _NO_COINCIDENCE) else PASSED
+    is_most = step.worth >= _MOST_USES * uses
+    is_most &= not is_same_word(traits.sounds, step.word, step.partner)
+    return NEEDED * (is_most or step.worth >= _NO_COINCIDENCE)
 
 
 @inline
@@ -103,7 +109,8 @@ def of_little(
         reason = max(reason, _of_a_cut(step, seen, has_content, traits))
     reason = max(reason - has_content, PASSED)
     is_always = step.is_after and step.distance == 0 and _passes(_ALWAYS_AFTER, *in_any_sense)
-    return NEVER_LACKING if is_always and reason > PASSED else reason
+    reason = NEVER_LACKING if is_always and reason > PASSED else reason
+    return reason + COMPLETES * _passes(_COMPLETING, *evidence)
 
 
 @inline

@@ -8,19 +8,17 @@ from lexspark.arrays import stable_order, take
 from lexspark.compiled import Int, inline
 from lexspark.scoring.linking.alignment import ANCHOR, CERTAIN, FIRM, OWN_POSTERIOR, PARTNER
 from lexspark.scoring.linking.sentences import Sentences
+from lexspark.scoring.linking.spelling import Sounds, is_same_word
 from lexspark.scoring.linking.table import spans_of
 from lexspark.scoring.linking.traits import Traits
-from lexspark.scoring.phrases.articles import CHOOSY, Manners
-from lexspark.scoring.phrases.contexts import SPAN
+from lexspark.scoring.phrases.articles import Manners
+from lexspark.scoring.phrases.edges import reach_of
 from lexspark.scoring.phrases.patterns import Patterns
-from lexspark.scoring.phrases.reasons import NEEDED, NEVER_LACKING, UNLESS_ARTICLE, UNLESS_SOCIABLE
-from lexspark.scoring.phrases.roles import CONTENT, LITTLE, LITTLE_KEYS, LONGEST, STOP, Roles
+from lexspark.scoring.phrases.roles import CONTENT, LITTLE, LONGEST, STOP, Roles
 
 # A content word with no anchor joins the one beside it if it is this sure of the same partner.
 _LEANING = 0.55 * CERTAIN
 _LITTLE_WORDS_BETWEEN = 2
-# The reason that a word needs to end a phrase, by its kind of `Manners`.
-_REASON_NEEDED = np.array([UNLESS_SOCIABLE, UNLESS_ARTICLE, NEEDED, NEEDED])
 
 
 class PatternTable(NamedTuple):
@@ -29,27 +27,17 @@ class PatternTable(NamedTuple):
     partner: np.ndarray
     families: np.ndarray
     reach: np.ndarray  # by direction
+    sounds: Sounds
 
     @classmethod
-    def of(cls, patterns: Patterns, manners: Manners, traits: Traits) -> "PatternTable":
+    def of(
+        cls, patterns: Patterns, manners: Manners, roles: Roles, traits: Traits
+    ) -> "PatternTable":
         patterns = take(patterns, stable_order(patterns.owner))
-        owner, word, partner, leader, families, reasons = patterns
-        its = manners.at_edges(families)
-        may_end = reasons >= _REASON_NEEDED[its.kind]
-        # A determiner belongs to what follows it, and so does a noun's "of": the contents of.
-        is_noun = manners.is_determiner[np.minimum(leader, LITTLE_KEYS)]
-        is_noun &= ~may_end[:, 0].any(1) & ~traits.is_unspaced[word]
-        dangles = its.is_determiner[:, 1] | is_noun[:, None] & (its.kind[:, 1] > CHOOSY)
-        may_end[:, 1] &= ~dangles | (reasons[:, 1] == NEVER_LACKING)
-        reach = (may_end * np.arange(1, SPAN + 1)).max(2, initial=0)
-        used = reach.any(1)
-        return cls(
-            spans_of(owner[used], len(traits.level)),
-            word[used],
-            partner[used],
-            families[used],
-            reach[used],
-        )
+        reach = reach_of(patterns, manners, roles, traits)
+        (owner, word, partner, _, families, _), used = patterns, reach.any(1)
+        spans, columns = spans_of(owner[used], len(traits.level)), (word, partner, families, reach)
+        return cls(spans, *(column[used] for column in columns), traits.sounds)
 
 
 @inline
@@ -98,10 +86,11 @@ def find_units(
             grows = False
             for side in range(2 * (min(roles.role[words[0]], roles.role[words[1]]) != STOP)):
                 first, length, place = offsets[side, pair], lengths[side], places[side]
-                left, right = _reach_of(
+                left, right = _reach_here(
                     keys, first, length, place, words[1 - side], roles, patterns
                 )
-                if leant_on[side] and roles.role[words[1 - side]] == CONTENT:
+                may_lean = leant_on[side] and roles.role[words[1 - side]] == CONTENT
+                if may_lean and not is_same_word(patterns.sounds, words[0], words[1]):
                     left = max(left, _leaning(keys, first, length, place, -1, side, best, roles))
                     right = max(right, _leaning(keys, first, length, place, 1, side, best, roles))
                 wanted[side, 0], wanted[side, 1] = place - left, place + right
@@ -129,7 +118,7 @@ def is_phrase(units: np.ndarray, unit: Int) -> bool:
 
 
 @inline
-def _reach_of(
+def _reach_here(
     keys: np.ndarray,
     first: int,
     length: int,

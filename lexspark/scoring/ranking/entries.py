@@ -25,10 +25,14 @@ _TIE = 0.99  # a piece with as many links as its phrase comes after it
 _FAINT = 0.002
 # How much the prior counts where the translation is a phrase, and where the head is.
 _PRIOR_OF_A_PHRASE, _PRIOR_FOR_A_PHRASE = 0.5, 0.25
+# It lifts no copy of the head over a translation with this many times its links, and so many.
+_OUTDONE, _RECURRING = 1.5, 2.5
 _PHRASE_LINKS = 1.05  # a phrase has entries only if it was a unit more than once
 # A phrase that is flagged so may be a piece of another, or translated by one, as likely as not.
 _DOUBTFUL = 0.5
-_DWARFED = 200  # so may one whose translation is this much commoner: were, for ont été accueillies
+# So may one whose translation is this many times as common, for each of its own sentences and at
+# most: security, for Sicherheitsdienst schaltete; were, for ont été accueillies.
+_DWARFED, _ALWAYS_DWARFED = 5, 200
 # A word with fewer links than this for each of its sentences lives in phrases, as parce does, and
 # the links that it has left are strays.
 _LEFT_OVER = 0.08
@@ -76,7 +80,13 @@ def scores(rows: Facing, prior: dict[str, np.ndarray]) -> np.ndarray:
     is_recurring_phrase = (rows.column("{1}_is_phrase") > 0) & (rows.links > 1)
     odds = (odds - best) * np.where(is_recurring_phrase, _PRIOR_OF_A_PHRASE, 1)
     odds *= np.where(rows.column("{0}_is_phrase"), _PRIOR_FOR_A_PHRASE, 1)
-    return np.maximum((rows.links * np.exp(rows.fade * odds)).round(6), 1e-6)
+    # A word that was now and then left as it is, as a name, looks like a perfect cognate.
+    most = max_by(rows.head, rows.links)[rows.head]
+    is_outdone = (prior["stray_copy"] > 0) & (most > _OUTDONE * rows.links) & (most > _RECURRING)
+    factor = np.exp(rows.fade * odds)
+    leaders = max_by(rows.head, factor * (rows.links == most))[rows.head]
+    factor = np.where(is_outdone, np.minimum(factor, leaders), factor)
+    return np.maximum((rows.links * factor).round(6), 1e-6)
 
 
 def _below_their_wholes(
@@ -134,13 +144,14 @@ def _judged(rows: Facing) -> tuple[np.ndarray, np.ndarray]:
     prior = prior_features(rows)
     score = scores(rows, prior)
     confidence = logistic(weighted_sum("confidence", confidence_features(rows, prior, score)))
-    is_dwarfed = rows.sentences("{1}") > _DWARFED * rows.sentences("{0}")
+    heads = rows.sentences("{0}")
+    is_dwarfed = rows.sentences("{1}") > np.minimum(_DWARFED * heads, _ALWAYS_DWARFED) * heads
     is_doubtful = np.logical_or(
         rows.column("is_doubtful"), is_dwarfed * rows.column("{0}_is_phrase")
     )
     confidence *= np.where(is_doubtful, _DOUBTFUL, 1)
     least = np.where(rows.column("{0}_is_phrase"), _PHRASE_LEFT_OVER, _LEFT_OVER)
-    confidence *= np.minimum(rows.total / (least * rows.sentences("{0}")), 1)
+    confidence *= np.minimum(rows.total / (least * heads), 1)
     return _below_their_wholes(rows, score, confidence)
 
 
