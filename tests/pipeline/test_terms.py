@@ -110,6 +110,28 @@ def test_two_sentences_do_not_decide_what_a_well_used_word_means(build, tmp_path
     assert ("éminente", "eminent") in pairs_of(rows)
 
 
+def test_a_name_that_is_copied_takes_in_no_neighbour(build, tmp_path):
+    """The other name has the same evidence, and no spelling to go by."""
+    once = 3 * [("madame vicenova", "vicenova")] + 3 * [("madame bovary", "emma")]
+    once += 8 * [("madame", "madam")]
+    found = firsts(read_tsv(build(*among_nouns(tmp_path, LITTLE, once))[1]))
+    assert (found["vicenova"], found["emma"]) == ("vicenova", "madame bovary")
+
+
+def test_a_word_left_untranslated_does_not_outrank_its_translation(build, tmp_path):
+    once = 3 * [("berg", "berg")] + 7 * [("berg", "mountain")] + 40 * [("gebirge", "mountain")]
+    rows = read_tsv(build(*among_nouns(tmp_path, LITTLE, once))[0])
+    assert [row["target"] for row in rows if row["source"] == "berg"] == ["mountain", "berg"]
+
+
+def test_a_rare_phrase_with_a_common_translation_is_doubtful(build, tmp_path):
+    once = 2 * [("service alerté", "security")] + 60 * [("sûreté", "security")]
+    once += 2 * [("pont levis", "drawbridge")]
+    rows = read_tsv(build(*among_nouns(tmp_path, LITTLE, once))[0])
+    sure = {row["source"]: float(row["confidence"]) > 0.5 for row in rows if row["rank"] == "1"}
+    assert (sure["service alerté"], sure["pont levis"]) == (False, True)
+
+
 def test_a_rare_word_that_was_cut_before_a_little_one_joins_again(build, tmp_path):
     little = [("后", word) for word in ("after", "later", "behind", "rear", "then")]
     sides = among_nouns(tmp_path, little, 4 * [("预 后", "prognosis")])

@@ -7,12 +7,22 @@ shared. A rare word's rows go by key to the few blocks that hold it.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from pyspark import RDD
 
-from lexspark.arrays import grouped, joined, ranges, sorted_set, stable_order, take
+from lexspark.arrays import (
+    grouped,
+    joined,
+    ranges,
+    run_starts,
+    sorted_set,
+    stable_order,
+    starts_of,
+    take,
+)
 from lexspark.pipeline.run import Run
 from lexspark.pipeline.spark.shuffles import gather, zipped
 from lexspark.scoring.linking.sentences import Sentences
@@ -22,7 +32,7 @@ Owned = Any  # a named tuple of arrays, one of which is `owner`
 
 
 class _Holders(NamedTuple):
-    """Rare words, and for each a block that holds it."""
+    """Rare words, and for each a block that holds it. A block's rows stand together."""
 
     owner: np.ndarray
     block: np.ndarray
@@ -32,12 +42,12 @@ class _Holders(NamedTuple):
 class Directory:
     shards: int
     blocks: int
-    holders: "RDD[list[_Holders]] | None"  # None if all words are common
+    holders: "RDD[_Holders] | None"  # None if all words are common
 
     @classmethod
     def of(cls, run: Run, sentences: "RDD[Sentences]", keys: int, tokens: int) -> "Directory":
         shards = run.table_shards(tokens, keys)
-        listed = gather(sentences.flatMap(partial(_rare_words, shards)), shards)
+        listed = gather(sentences.flatMap(partial(_rare_words, shards)), shards, _all_holders)
         holders = run.keep(listed) if keys > COMMON_KEYS else None
         return cls(shards, sentences.getNumPartitions(), holders)
 
@@ -72,13 +82,22 @@ def _rare_words(shards: int, sentences: Sentences) -> Iterator[tuple[int, _Holde
     return by_shard(shards, _Holders(words, np.full(len(words), sentences.block, np.uint32)))
 
 
-def _addressed(both: tuple[list[Owned], list[_Holders]]) -> Iterator[tuple[int, Owned]]:
-    pieces, holders = both
+def _all_holders(_: int, pieces: list[_Holders]) -> _Holders:
+    return joined([_Holders(np.zeros(0, np.uint32), np.zeros(0, np.uint32)), *pieces])
+
+
+def _addressed(both: tuple[list[Owned], _Holders]) -> Iterator[tuple[int, Owned]]:
+    pieces, (words, blocks) = both
     if not pieces:
         return
     rows = joined(pieces)
     rows = take(rows, stable_order(rows.owner))
-    for words, block in holders:
-        first, stop = (np.searchsorted(rows.owner, words, end) for end in ("left", "right"))
-        if len(wanted := ranges(first, stop - first)):
-            yield int(block[0]), take(rows, wanted)
+    starts = run_starts(rows.owner)
+    owners = rows.owner[starts[:-1]]
+    at = np.searchsorted(owners, words).clip(max=len(owners) - 1)
+    sizes = np.diff(starts)[at] * (owners[at] == words)
+    wanted, firsts = ranges(starts[at], sizes), run_starts(blocks)
+    cuts = pairwise(starts_of(sizes)[firsts])
+    for block, (first, stop) in zip(blocks[firsts[:-1]], cuts, strict=True):
+        if first < stop:
+            yield int(block), take(rows, wanted[first:stop])

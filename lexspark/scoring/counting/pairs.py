@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lexspark.arrays import starts_of
+from lexspark.arrays import grouped, starts_of
 from lexspark.compiled import Int, kernel
 from lexspark.compiled.instructions import prefetch
 from lexspark.scoring.counting.sentences import WordSets, tally
@@ -27,13 +27,12 @@ def count_pairs(source: WordSets, target: WordSets, shards: int) -> Iterator[tup
     starts = starts_of(tally(source.words, source.width))
     spans, events = _transpose(source.words, source.offsets, target.offsets, starts)
     scratch = RowScratch.of(target.width)
-    for shard in range(shards):
-        sources = np.arange(shard, source.width, shards, dtype=np.int32)[::-1]
-        sources = sources[events[sources] > 0]
-        if len(sources):
-            room = room_for(sources, int(np.minimum(events[sources], target.width).sum()))
-            used = _multiply(sources, starts, spans, events, target.words, scratch, *room[1:])
-            yield shard, Shard([trimmed(room, *used)], target.width)
+    present = np.flatnonzero(events)[::-1].astype(np.int32)
+    for shard, rows in grouped(present % shards):
+        sources = present[rows]
+        room = room_for(sources, int(np.minimum(events[sources], target.width).sum()))
+        used = _multiply(sources, starts, spans, events, target.words, scratch, *room[1:])
+        yield shard, Shard([trimmed(room, *used)], target.width)
 
 
 @kernel
