@@ -9,7 +9,8 @@ _TURNED_COMMA = re.compile(r"(?<=[^\n])[‘ʻ]")
 _HEBREW_QUOTES = re.compile(r"""['"](?<=[א-ת].)""")
 _HEBREW_MARKS = {"'": "׳", '"': "״"}
 
-_EVERYWHERE = {"־": "-", "եւ": "և"}
+# The last is what Python and Java make of a Turkish İ, in text that was put in lower case before.
+_EVERYWHERE = {"־": "-", "եւ": "և", "i\u0307": "i"}
 _PERSIAN = {"ك": "ک", "ي": "ی", "ى": "ی"} | dict(zip("٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹", strict=True))
 _ARABIC = {"ک": "ك", "ی": "ي", "ٱ": "ا"}
 _ROMANIAN = dict(zip("şţŞŢ", "șțȘȚ", strict=True))

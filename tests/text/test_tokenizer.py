@@ -56,6 +56,7 @@ CASES = [
     ("dell'acqua", "dell' acqua"),
     ("ΟΔΟΣ οδός", "οδος οδός"),
     ("İstanbul", "istanbul"),
+    ("İstanbul".lower(), "istanbul"),
     (unicodedata.normalize("NFD", "Été naïf"), "été naïf"),
     ("ex\u00adam\u200bple", "example"),
     ("a\u00a0b  c\td\re\u2028f\x85g\x0ch", "a b c d e f g h"),

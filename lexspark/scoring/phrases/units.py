@@ -36,8 +36,8 @@ class PatternTable(NamedTuple):
         patterns = take(patterns, stable_order(patterns.owner))
         reach = reach_of(patterns, manners, roles, traits)
         (owner, word, partner, _, families, _), used = patterns, reach.any(1)
-        spans, columns = spans_of(owner[used], len(traits.level)), (word, partner, families, reach)
-        return cls(spans, *(column[used] for column in columns), traits.sounds)
+        spans = spans_of(owner[used], len(traits.level))
+        return cls(spans, word[used], partner[used], families[used], reach[used], traits.sounds)
 
 
 @inline
