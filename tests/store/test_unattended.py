@@ -95,3 +95,25 @@ except SystemExit:
     print(state() == before)
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).stdout == b"True\n"
+
+
+def test_a_connection_that_is_cut_off_prints_no_traceback():
+    """What an interrupt leads to if Java has closed its end already."""
+    script = """
+import logging, socket, sys
+from unittest.mock import Mock
+from py4j.clientserver import ClientServerConnection, JavaParameters, PythonParameters
+from lexspark.pipeline.spark.session import silence_py4j
+logging.basicConfig()
+connection = ClientServerConnection(JavaParameters(), PythonParameters(), Mock(), Mock())
+connection.socket, other_end = socket.socketpair()
+other_end.close()
+connection.is_connected = True
+connection.shutdown_socket(1, 2)
+print("silenced", file=sys.stderr)
+silence_py4j()
+connection.shutdown_socket(1, 2)
+"""
+    said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    before, after = said.split("silenced\n")
+    assert "BrokenPipeError" in before and after == ""

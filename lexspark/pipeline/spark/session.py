@@ -72,7 +72,7 @@ def will_be_local(master: str | None) -> bool:
 def _new_context(master: str | None, kernels: str) -> Iterator[SparkContext]:
     _refuse_spark_connect(master)
     is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
-    logging.getLogger().addFilter(_is_not_py4js)  # for good: it calls the JVM until Python exits
+    silence_py4j()
     with ExitStack() as stack:
         has_jvm = is_submitted or internals.has_gateway()
         internals.connect(None if has_jvm else jvm.launch(master, kernels))
@@ -114,8 +114,17 @@ def _has_lost_its_master(sc: SparkContext) -> bool:
     return not str(sc.master).startswith("local") and internals.has_stopped(sc)
 
 
+def silence_py4j() -> None:
+    """It logs a traceback for each call that is cut off, and then raises the error anyway.
+
+    This is for good, since it calls the JVM until Python exits. A filter sees only what is logged
+    through its own logger, and py4j uses three.
+    """
+    for name in None, "py4j.java_gateway", "py4j.clientserver":
+        logging.getLogger(name).addFilter(_is_not_py4js)
+
+
 def _is_not_py4js(record: logging.LogRecord) -> bool:
-    """py4j logs a traceback for each call that is cut off, and then raises the error anyway."""
     return record.module not in ("java_gateway", "clientserver")
 
 
