@@ -1,18 +1,18 @@
 """Make lexspark/scoring/weights.tsv from the data folder.
 
-    python -m benchmarks.fit DATA WORK [--models priors links pairs ranking] [--generations N]
+    python -m benchmarks.fit DATA WORK [--models NAME ...] [--generations N]
 
-The models are fitted in that order, each on what those before it give. The priors are searched
-from their present values, which takes about a minute a generation; the rest takes two minutes.
+The models are fitted in the order of MODELS, each on what those before it give. The priors are
+searched from their present values, which takes about a minute a generation; the rest takes three.
 """
 
 import argparse
 from pathlib import Path
 
-from benchmarks.fit import links, ranking
+from benchmarks.fit import links, phrases, ranking
 from lexspark.scoring import weights
 
-MODELS = ("priors", "links", "pairs", "ranking")
+MODELS = ("priors", "links", "pairs", "ranking", "wholeness")
 
 
 def save(model, fitted):
@@ -40,6 +40,8 @@ def main(data, work, models, generations):
         labelled = list(ranking.labelled(data, work))
         save("ranking", ranking.ranking([*labelled, *ranking.in_use(data, work)]))
         save("confidence", ranking.confidence(labelled))
+    if "wholeness" in models:
+        save("wholeness", phrases.wholeness(data, work))
 
 
 if __name__ == "__main__":

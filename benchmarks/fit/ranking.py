@@ -46,7 +46,7 @@ class Labelled:
         self.is_right = np.array(
             [b in listed.get(a, ()) for a, b in zip(heads, others, strict=True)]
         )
-        has_phrase = rows.column("{0}_is_phrase") + rows.column("{1}_is_phrase") > 0
+        has_phrase = rows.has_phrase
         # MUSE lists no phrases, so a phrase is judged only where a listed one was found.
         has_right_phrase = np.isin(rows.head, rows.head[self.is_right & has_phrase])
         is_judged = np.array([head in is_asked for head in heads]) & ~has_phrase

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from lexspark.arrays import distinct, grouped
 from lexspark.scoring.counting.vocabulary import Marginals
-from lexspark.scoring.ranking.candidates import SIDES
+from lexspark.scoring.ranking.features import SIDES
 
 _WORDS_IN_A_RANGE = 150_000
 _FEWEST_WORDS = 5_000  # for which one more task is worth starting

@@ -31,10 +31,11 @@ from lexspark.scoring.phrases.credits import (
 )
 from lexspark.scoring.phrases.meetings import Answers, Questions
 from lexspark.scoring.phrases.sides import Units, distinct_phrases
+from lexspark.scoring.ranking.features import SIDES
 from lexspark.scoring.ranking.texts import recasings, unit_texts
+from lexspark.scoring.ranking.wholeness import sign_columns
 from lexspark.text.tokenizer import Tokenizer
 
-SIDES = ("source", "target")
 EXAMPLE_COLUMNS = [f"example_{n}" for n in range(EXAMPLES_KEPT)]
 # Two words need this many links, and this share of the rarer one's uses.
 _FEWEST_LINKS, _LEAST_SHARE = 0.05, 0.003
@@ -170,6 +171,7 @@ def candidates(
         "is_doubtful": credits.kind & DOUBTFUL > 0,
     }
     columns |= _stem_shares(one, other, np.maximum(links, token_links), traits, model)
+    columns |= sign_columns(sides, columns["count"], model.words, traits)
     columns |= dict(zip(EXAMPLE_COLUMNS, np.ascontiguousarray(credits.examples.T), strict=True))
     # Repeats of one word alone must not hide its meetings with the other.
     a, b = (np.ceil(columns[f"{name}_count"] * columns[f"{name}_word_weight"]) for name in SIDES)

@@ -6,8 +6,9 @@ import pyarrow as pa
 from lexspark.arrays import distinct, max_by, paired, run_starts, sum_by
 from lexspark.scoring.counting.best import ranked
 from lexspark.scoring.linking.table import ONE_LINK
-from lexspark.scoring.ranking.candidates import EXAMPLE_COLUMNS, SIDES
+from lexspark.scoring.ranking.candidates import EXAMPLE_COLUMNS
 from lexspark.scoring.ranking.features import (
+    SIDES,
     Facing,
     confidence_features,
     links_of,
@@ -15,6 +16,7 @@ from lexspark.scoring.ranking.features import (
     prior_features,
     sums_of_links,
 )
+from lexspark.scoring.ranking.wholeness import wholeness_features
 from lexspark.scoring.weights import logistic, weighted_sum
 from lexspark.settings.method import Method
 
@@ -30,9 +32,6 @@ _OUTDONE, _RECURRING = 1.5, 2.5
 _PHRASE_LINKS = 1.05  # a phrase has entries only if it was a unit more than once
 # A phrase that is flagged so may be a piece of another, or translated by one, as likely as not.
 _DOUBTFUL = 0.5
-# So may one whose translation is this many times as common, for each of its own sentences and at
-# most: security, for Sicherheitsdienst schaltete; were, for ont été accueillies.
-_DWARFED, _ALWAYS_DWARFED = 5, 200
 # A word with fewer links than this for each of its sentences lives in phrases, as parce does, and
 # the links that it has left are strays.
 _LEFT_OVER = 0.08
@@ -145,14 +144,17 @@ def _judged(rows: Facing) -> tuple[np.ndarray, np.ndarray]:
     score = scores(rows, prior)
     confidence = logistic(weighted_sum("confidence", confidence_features(rows, prior, score)))
     heads = rows.sentences("{0}")
-    is_dwarfed = rows.sentences("{1}") > np.minimum(_DWARFED * heads, _ALWAYS_DWARFED) * heads
-    is_doubtful = np.logical_or(
-        rows.column("is_doubtful"), is_dwarfed * rows.column("{0}_is_phrase")
-    )
-    confidence *= np.where(is_doubtful, _DOUBTFUL, 1)
+    confidence *= np.where(rows.column("is_doubtful"), _DOUBTFUL, 1)
+    confidence = np.minimum(confidence, _wholeness(rows))
     least = np.where(rows.column("{0}_is_phrase"), _PHRASE_LEFT_OVER, _LEFT_OVER)
     confidence *= np.minimum(rows.total / (least * heads), 1)
     return _below_their_wholes(rows, score, confidence)
+
+
+def _wholeness(rows: Facing) -> np.ndarray:
+    chance, some = np.ones(len(rows.links)), np.flatnonzero(rows.has_phrase)
+    chance[some] = logistic(weighted_sum("wholeness", wholeness_features(rows.only(some))))
+    return chance
 
 
 def _ranks(

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from lexspark.arrays import distinct, max_by, paired, sum_by
 from lexspark.scoring.linking.table import ONE_LINK
-from lexspark.scoring.ranking.candidates import SIDES
 
+SIDES = ("source", "target")
 Features = dict[str, np.ndarray]
 # The links of a word at which all signs but its links count half. Past a hundred, a word's
 # translations come in order of use, unless they run close.
@@ -32,6 +32,14 @@ class Facing(NamedTuple):
     def of(cls, table: pa.Table, reverse: bool, pairs: int, head: np.ndarray) -> "Facing":
         sides, links = SIDES[:: -1 if reverse else 1], links_of(table, reverse)
         return cls(table, sides, head, links, sums_of_links(head, links), pairs)
+
+    def only(self, rows: np.ndarray) -> "Facing":
+        head, links, total = self.head[rows], self.links[rows], self.total[rows]
+        return self._replace(table=self.table.take(rows), head=head, links=links, total=total)
+
+    @property
+    def has_phrase(self) -> np.ndarray:
+        return self.column("{0}_is_phrase") + self.column("{1}_is_phrase") > 0
 
     def column(self, name: str) -> np.ndarray:
         """In a name, {0} stands for the head's side and {1} for the other's."""
