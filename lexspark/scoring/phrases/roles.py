@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexspark.arrays import max_by, places_in_runs, run_starts
+from lexspark.arrays import max_by, places_in_runs, run_starts, sum_by
 from lexspark.scoring.counting.vocabulary import Marginals
 from lexspark.scoring.linking.sentences import FIRST_KEY, keys_of
 from lexspark.scoring.linking.table import ONE_LINK, PairLinks
@@ -29,6 +29,10 @@ _LONG_LITTLE_SHARE = 1e-3  # for a word that is not short
 # of them. A Han character counts as four letters.
 _MOST_FOCUS = np.array([0, 0.8, 0.7, 0.55, 0.42, 0.3, 0.25, 0.15])
 _ALWAYS_LITTLE_SHARE, _SHORT = 0.008, 3
+# No language has so many little words, unless it writes its syllables apart as Vietnamese does.
+# There a word is none if most of its links go to words that are not among the very commonest. One
+# that is hardly linked is judged as if this share of its uses were.
+_TOO_MANY, _SYLLABLE_LINKS, _LEAST_LINKED = 160, 0.5, 0.25
 # A usual partner has this share of a word's uses, over up to so many forms.
 _USUAL_PARTNERS, _USUAL_SHARE, _FORMS = 4, 0.1, 4
 
@@ -44,7 +48,8 @@ class Roles(NamedTuple):
     @classmethod
     def of(cls, marginals: Marginals, traits: Traits, common: PairLinks) -> "Roles":
         role = np.where(traits.is_mark, STOP, CONTENT).astype(np.uint8)
-        family, focus = np.arange(len(role), dtype=np.uint32), _focus(traits, common)
+        family = np.arange(len(role), dtype=np.uint32)
+        focus, is_syllable = _focus(traits, common)
         for side, vocabulary in enumerate(marginals.facing(False)):
             words = vocabulary.words[:COMMON_WORDS]
             keys = keys_of(np.arange(len(words)), side)
@@ -56,6 +61,8 @@ class Roles(NamedTuple):
             is_little &= (share >= _LONG_LITTLE_SHARE) | (letters <= _SHORT)
             is_little |= (share >= _ALWAYS_LITTLE_SHARE) & (letters <= _SHORT)
             is_little &= (traits.uses(first) >= _FEWEST_USES) & (role[first] == CONTENT)
+            if is_little.sum() > _TOO_MANY:
+                is_little &= ~is_syllable[first]
             role[first[is_little & ~matches(words[:_CANDIDATES], _NEVER_LITTLE)]] = LITTLE
             content = keys[role[keys] == CONTENT]
             _, leaders, stem = np.unique(traits.stems[content, 0], True, True)
@@ -65,8 +72,9 @@ class Roles(NamedTuple):
         return cls(role, family, _usual_partners(traits, common, family))
 
 
-def _focus(traits: Traits, common: PairLinks) -> np.ndarray:
-    """For each of the commonest words, the most of its uses that are linked to any one stem.
+def _focus(traits: Traits, common: PairLinks) -> tuple[np.ndarray, np.ndarray]:
+    """For each of the commonest words, the most of its uses that are linked to any one stem; and
+    whether it is linked as a syllable of many words would be.
 
     Links to the very commonest words say that it is one of their kind, and do not count.
     """
@@ -79,7 +87,12 @@ def _focus(traits: Traits, common: PairLinks) -> np.ndarray:
         ]
     ]
     by_stem, size = PairLinks.total(pieces), min(LITTLE_KEYS, len(traits.level))
-    return max_by(by_stem.owner, by_stem.links, size) / ONE_LINK / traits.uses(np.arange(size))
+    uses = traits.uses(np.arange(size)) * ONE_LINK
+    linked = sum(sum_by(own, common.links, size)[:size] for own in common[:2])
+    is_syllable = sum_by(by_stem.owner, by_stem.links, size) > _SYLLABLE_LINKS * np.maximum(
+        linked, _LEAST_LINKED * uses
+    )
+    return max_by(by_stem.owner, by_stem.links, size) / uses, is_syllable
 
 
 def _usual_partners(traits: Traits, common: PairLinks, family: np.ndarray) -> np.ndarray:
