@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from lexspark.compiled import Int, inline, loop
-from lexspark.scoring.linking.table import LinkTable, PairLinks
+from lexspark.scoring.linking.table import ONE_LINK, PairLinks
 from lexspark.scoring.linking.traits import COMMON_KEYS, USES_AT_LEVEL, Traits
 from lexspark.scoring.phrases.credits import NO_EXAMPLE
 from lexspark.scoring.phrases.sides import Units
@@ -31,11 +31,11 @@ def sign_columns(
     sides: list[Units], counts: np.ndarray, common: PairLinks, traits: Traits
 ) -> dict[str, np.ndarray]:
     """All 0 for a pair of words. `counts` are of the sentence pairs that each one stands in."""
-    table, columns = LinkTable.of(common, min(len(traits.level), COMMON_KEYS)), {}
     rows = np.flatnonzero(sides[0].is_phrase | sides[1].is_phrase)
+    columns: dict[str, np.ndarray] = {}
     for name, own, other in zip(SIDES, sides, sides[::-1], strict=True):
         found = np.zeros((len(SIGNS), len(counts)), np.uint8)
-        _signs(own.keys, own.starts, other.keys, other.starts, rows, counts, table, traits, found)
+        _signs(own.keys, own.starts, other.keys, other.starts, rows, counts, common, traits, found)
         columns |= {f"{name}_word_{sign}": row for sign, row in zip(SIGNS, found, strict=True)}
     return columns
 
@@ -85,7 +85,7 @@ def _signs(
     other_starts: np.ndarray,
     rows: np.ndarray,
     counts: np.ndarray,
-    table: LinkTable,
+    common: PairLinks,
     traits: Traits,
     found: np.ndarray,
 ) -> None:
@@ -97,13 +97,13 @@ def _signs(
             if traits.is_mark[keys[at]]:
                 continue
             uses = USES_AT_LEVEL[traits.level[keys[at]]]
-            links, bond = _ties(keys[at], partners, count, table, traits)
+            links, bond = _ties(keys[at], partners, count, common, traits)
             last, explained = 1 - _root(links / count), _root(links / uses)
             least, most = min(least, explained), max(most, explained)
             stranger = max(stranger, (1 - bond) ** 2)
             if not words:
-                common = uses / (uses + _COMMON_SHARE * traits.tokens[keys[at] & 1])
-                first, idle = last, common * (1 - bond)
+                commonness = uses / (uses + _COMMON_SHARE * traits.tokens[keys[at] & 1])
+                first, idle = last, commonness * (1 - bond)
             words += 1
         others = 0
         for partner in partners:
@@ -117,21 +117,32 @@ def _signs(
 
 @inline
 def _ties(
-    word: Int, partners: np.ndarray, count: Int, table: LinkTable, traits: Traits
+    word: Int, partners: np.ndarray, count: Int, common: PairLinks, traits: Traits
 ) -> tuple[float, float]:
     """A word's links to all these, and its closest bond with one, from 0 to 1."""
     total = bond = 0.0
     for partner in partners:
-        owner, other = max(word, partner), min(word, partner)
         links = count / len(partners)  # a guess, where the rows are not shared
-        if owner < COMMON_KEYS:
-            links = 0.0
-            for row in range(table.spans[owner, 0], table.spans[owner, 1]):
-                links += table.links[row] * (table.partners[row] == other)
+        if max(word, partner) < COMMON_KEYS:
+            links = _links(common, max(word, partner), min(word, partner))
         if not traits.is_mark[partner]:
             uses = USES_AT_LEVEL[min(traits.level[word], traits.level[partner])]
             total, bond = total + links, max(bond, links / uses)
     return total, _root(bond)
+
+
+@inline
+def _links(rows: PairLinks, owner: Int, partner: Int) -> float:
+    """By bisection, since an index would cost each shard as much as the table is long."""
+    low, high = 0, len(rows.owner)
+    while low < high:
+        middle = (low + high) // 2
+        if (rows.owner[middle], rows.partner[middle]) < (owner, partner):
+            low = middle + 1
+        else:
+            high = middle
+    is_there = low < len(rows.owner) and rows.owner[low] == owner and rows.partner[low] == partner
+    return rows.links[low] / ONE_LINK if is_there else 0.0
 
 
 @inline
