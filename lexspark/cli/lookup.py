@@ -81,8 +81,11 @@ def _miss(lexicon: "Lexicon", word: str, reverse: bool) -> str:
         return f"{word}: no plausible translation; --all shows the doubtful ones."
     if lexicon.lookup(word, reverse=not reverse):
         return f"{word}: not found on this side; try {'without' if reverse else 'with'} --reverse."
-    near = lexicon.suggest(word, reverse=reverse)
-    return f"{word}: not found." + (f" Did you mean {', '.join(near)}?" if near else "")
+    if near := lexicon.suggest(word, reverse=reverse):
+        return f"{word}: not found. Did you mean {', '.join(near)}?"
+    if " " in word.strip() and not lexicon.manifest.settings["terms"]:
+        return f"{word}: not found. A phrase that translates word for word needs build --terms."
+    return f"{word}: not found."
 
 
 def _record(entry: "Entry", examples: dict[Any, list["Example"]]) -> dict[str, Any]:

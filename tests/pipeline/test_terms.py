@@ -38,7 +38,8 @@ def test_the_default_build_gives_no_piece_its_phrases_translation(lexspark, buil
     }
     assert lexicon.phrases("fer") == ["chemin de fer"]
     assert "chemin de fer (in " in lexspark("lookup", tmp_path / "lexicon", "fer").out
-    assert not lexicon.lookup("chaque jour")  # word for word, and so for --terms
+    assert not lexicon.lookup("chaque jour")
+    assert "needs build --terms" in lexspark("lookup", tmp_path / "lexicon", "chaque jour").err
     table = lexspark("export", tmp_path / "lexicon", "--format", "fast-align").out
     assert ("\nfer\trailway\t" in table, "chemin de" in table) == (True, False)
 
@@ -88,6 +89,24 @@ def test_an_idiom_keeps_the_little_word_that_always_completes_it(build, tmp_path
     )
     best = firsts(read_tsv(build(*among_nouns(tmp_path, LITTLE, once))[0]))
     assert (best["à cause de"], best["cause"]) == ("because of", "reason")
+
+
+def test_a_preposition_of_four_words_is_a_unit_though_it_has_synonyms(build, tmp_path):
+    once = [
+        (f"à le sujet de nom{n:x}", f"{('about', 'regarding', 'concerning')[n % 3]} {7 * n}z")
+        for n in range(1, 121)
+    ]
+    once += 25 * [("sujet", "subject")] + 100 * [("à", "to"), ("à", "at")]
+    best = firsts(read_tsv(build(*among_nouns(tmp_path, LITTLE, once))[0]))
+    assert best["sujet"] == "subject"
+    assert best["à le sujet de"] in ("about", "regarding", "concerning")
+
+
+def test_a_phrase_is_no_entry_for_what_it_hardly_ever_means(build, tmp_path):
+    once = 400 * [("soins santé", "health care")] + 12 * [("soins santé", "medicare")]
+    once += 100 * [("soins", "care"), ("santé", "health")]
+    forward, reverse = (firsts(read_tsv(t)) for t in build(*among_nouns(tmp_path, LITTLE, once)))
+    assert reverse["medicare"] == "soins santé" and "soins santé" not in forward
 
 
 def test_a_rare_idiom_is_listed_with_terms_and_takes_no_links(build, tmp_path):

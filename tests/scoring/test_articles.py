@@ -106,3 +106,9 @@ def test_a_little_word_completes_an_idiom_but_makes_none(mutual):
     assert reach(mutual, before=("in", NEEDED), after=("to", COMPLETES)) == [1, 1]
     assert reach(mutual, before=("in", NEEDED), after=("the", COMPLETES)) == [1, 0]
     assert reach(mutual, before=("in", UNLESS_SOCIABLE), after=("to", COMPLETES)) == [0, 0]
+
+
+def test_a_weak_reason_on_each_side_makes_an_idiom_but_not_a_date(mutual):
+    weak = UNLESS_SOCIABLE + COMPLETES
+    assert reach(mutual, before=("in", weak), after=("to", weak)) == [1, 1]
+    assert reach(mutual, before=("de", weak), after=("de", weak)) == [0, 0]

@@ -10,6 +10,7 @@ from lexspark.scoring.phrases.reasons import (
     COMPLETES,
     NEEDED,
     NEVER_LACKING,
+    PASSED,
     UNLESS_ARTICLE,
     UNLESS_SOCIABLE,
 )
@@ -38,7 +39,11 @@ def reach_of(patterns: Patterns, manners: Manners, roles: Roles, traits: Traits)
     has_no_partner = roles.usual[families[:, 0, 0].clip(max=len(roles.usual) - 1), 0] == 0
     may_end[:, 0, 0] &= ~(is_stray & has_no_partner & (may_end.sum((1, 2)) == 1))
 
-    is_idiom = may_end.any((1, 2)) & (roles.role[families] != CONTENT).all((1, 2))
-    is_completing = (completes > 0) & (its.kind < ARTICLE) & ~its.is_determiner
+    is_completing = (completes > 0) & (its.edge < ARTICLE) & ~its.is_determiner
+    # A weak reason on each side makes a good one: in front of. A date's is twice the same word:
+    # de diciembre de.
+    is_framed = (is_completing & (reasons > PASSED)).any(2).all(1)
+    is_framed &= families[:, 0, 0] != families[:, 1, 0]
+    is_idiom = (may_end.any((1, 2)) | is_framed) & (roles.role[families] != CONTENT).all((1, 2))
     may_end |= is_completing & is_idiom[:, None, None]
     return (may_end * np.arange(1, SPAN + 1)).max(2, initial=0)

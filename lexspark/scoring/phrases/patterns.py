@@ -19,8 +19,11 @@ from lexspark.scoring.phrases.neighbours import commonest, elsewhere, has_neighb
 from lexspark.scoring.phrases.reasons import (
     COMPLETES,
     FEWEST_OCCURRENCES,
+    FRAME_WORDS,
     PASSED,
+    UNLESS_ARTICLE,
     Step,
+    is_of_a_frame,
     of_anchored_content,
     of_free_content,
     of_little,
@@ -131,6 +134,7 @@ def _grow(
     """
     left: Int = 0
     right: Int = 0
+    framing: Int = 0
     word, has_content, reached = contexts.word[first], False, 1.0
     while left + right + 1 < LONGEST:
         before = commonest(contexts, rows, size, 0, left, sums) if left + right else leader
@@ -158,6 +162,7 @@ def _grow(
         else:
             reason = PASSED
         reasons[direction, distance] = reason
+        framing += role[family] == LITTLE and is_fair and is_of_a_frame(step, is_free)
         has_content |= is_content and (is_free or reason != PASSED)
         left, right = left + 1 - direction, right + direction
         kept: Int = 0
@@ -165,6 +170,9 @@ def _grow(
             rows[kept] = rows[k]
             kept += contexts.around[rows[k], direction, distance] >> 1 == family
         size = kept
+    is_preposition = framing == FRAME_WORDS and not has_content
+    if is_preposition and reasons[0, 1] % COMPLETES < UNLESS_ARTICLE:
+        reasons[0, 1] = UNLESS_ARTICLE
     # A dead end is kept whole, so that the search goes on among the occurrences that lack it.
     for direction in range(2 * _has_reason(reasons)):
         is_inside = False

@@ -31,6 +31,8 @@ _LEAST_SHARE = 0.12  # of the phrase's occurrences, for one translation
 _BESIDE_SHARE, _FEWEST_BESIDE = 0.6, 3
 # One word for three takes less, since what completes it may vary: "there is" and "there are".
 _STUB_SHARE = 0.3
+# So do little words alone, which another may part: "il y a" and "il n'y a".
+_BARE_SHARE = 0.4
 # A term takes more, and only if its translation is the shorter and the word goes with few others:
 # a common noun may pass for a little word, as time does in local time.
 _TERM_SHARE = 0.75
@@ -186,9 +188,10 @@ def _widen(
     is_idiom = has_little_edge(tokens, spans[leader], roles)
     if size >= (LONGEST if is_idiom else own):
         return False
-    may_have_noun = _has_content(tokens, spans[leader, 0], roles)
-    may_have_noun &= _has_content(tokens, spans[leader, 1], roles)
-    share = _STUB_SHARE if size == 1 and own >= 3 else _BESIDE_SHARE
+    has_content = _has_content(tokens, spans[leader, 1], roles)
+    may_have_noun = has_content & _has_content(tokens, spans[leader, 0], roles)
+    share = _BESIDE_SHARE if has_content or size == 1 else _BARE_SHARE
+    share = _STUB_SHARE if size == 1 and own >= 3 else share
     least = max((share if is_idiom else _TERM_SHARE) * ballot.windows[found], _FEWEST_BESIDE)
     for direction in range(2):
         usual = 0

@@ -64,6 +64,9 @@ _AFFIX = _Test(0.75, 2.7, 0.0)
 # Or two words are never seen apart, so that nothing but spelling can say which means what.
 _INSEPARABLE, _INSEPARABLE_LEVELS, _SPELLING_DECIDES = _Test(0.9, 2.7, 0.0), 4, 0.6
 _COMPLETING = _Test(0.9, 9.7, 0.0)
+# Two free little words before a word and any one after it make a preposition: au sujet de. That
+# needs no contrast, which its synonyms would spoil.
+_FRAME, FRAME_WORDS = _Test(0.75, 14.7, 0.0), 3
 _UNSEEN_OTHERS = 1.5  # contexts with other senses are taken to have half of these more
 
 
@@ -111,6 +114,13 @@ def of_little(
     is_always = step.is_after and step.distance == 0 and _passes(_ALWAYS_AFTER, *in_any_sense)
     reason = NEVER_LACKING if is_always and reason > PASSED else reason
     return reason + COMPLETES * _passes(_COMPLETING, *evidence)
+
+
+@inline
+def is_of_a_frame(step: Step, is_free: bool) -> bool:
+    """Of a little word."""
+    is_in_place = step.distance == 0 if step.is_after else is_free and step.distance <= 1
+    return is_in_place and _passes(_FRAME, step.reached, step.worth, 0.0)
 
 
 @inline

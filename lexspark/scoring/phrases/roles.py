@@ -29,7 +29,7 @@ _LONG_LITTLE_SHARE = 1e-3  # for a word that is not short
 # of them. A Han character counts as four letters.
 _MOST_FOCUS = np.array([0, 0.8, 0.7, 0.55, 0.42, 0.3, 0.25, 0.15])
 _ALWAYS_LITTLE_SHARE, _SHORT = 0.008, 3
-# No language has so many little words, unless it writes its syllables apart as Vietnamese does.
+# No language has so many little words, unless its syllables stand apart, as in Vietnamese or Thai.
 # There a word is none if most of its links go to words that are not among the very commonest. One
 # that is hardly linked is judged as if this share of its uses were.
 _TOO_MANY, _SYLLABLE_LINKS, _LEAST_LINKED = 160, 0.5, 0.25

@@ -29,7 +29,9 @@ _FAINT = 0.002
 _PRIOR_OF_A_PHRASE, _PRIOR_FOR_A_PHRASE = 0.5, 0.25
 # It lifts no copy of the head over a translation with this many times its links, and so many.
 _OUTDONE, _RECURRING = 1.5, 2.5
-_PHRASE_LINKS = 1.05  # a phrase has entries only if it was a unit more than once
+# A phrase has entries only if it was a unit more than once, and in this share of its sentences.
+# Medicare gives soins de santé, but that nearly always translates word for word.
+_PHRASE_LINKS, _PHRASE_SHARE = 1.05, 0.05
 # A phrase that is flagged so may be a piece of another, or translated by one, as likely as not.
 _DOUBTFUL = 0.5
 # A word with fewer links than this for each of its sentences lives in phrases, as parce does, and
@@ -115,7 +117,9 @@ def with_ranks(table: pa.Table, reverse: bool, pairs: int, method: Method) -> pa
     score, confidence, links, total = judged
     is_common = table[f"{side}_count"].to_numpy() >= method.min_count
     may_enter = is_common & (table["g2"].to_numpy() >= method.min_g2)
-    is_attested = ~table[f"{side}_is_phrase"].to_numpy() | (total >= _PHRASE_LINKS)
+    sentences = table[f"{side}_count"].to_numpy() * table[f"{side}_word_weight"].to_numpy()
+    is_attested = total >= np.maximum(_PHRASE_LINKS, _PHRASE_SHARE * sentences)
+    is_attested |= ~table[f"{side}_is_phrase"].to_numpy()
     rank = _ranks(table, head, other, links, score, may_enter & is_attested)
     # As single tokens, the same words have all their links, those inside phrases too.
     token_links = table["token_links"].to_numpy()
