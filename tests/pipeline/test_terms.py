@@ -103,10 +103,10 @@ def test_a_preposition_of_four_words_is_a_unit_though_it_has_synonyms(build, tmp
 
 
 def test_a_phrase_is_no_entry_for_what_it_hardly_ever_means(build, tmp_path):
-    once = 400 * [("soins santé", "health care")] + 12 * [("soins santé", "medicare")]
-    once += 100 * [("soins", "care"), ("santé", "health")]
+    once = 400 * [("petit chat", "little cat")] + 12 * [("petit chat", "kitten")]
+    once += 300 * [("petit", "little"), ("chat", "cat")]
     forward, reverse = (firsts(read_tsv(t)) for t in build(*among_nouns(tmp_path, LITTLE, once)))
-    assert reverse["medicare"] == "soins santé" and "soins santé" not in forward
+    assert reverse["kitten"] == "petit chat" and "petit chat" not in forward
 
 
 def test_a_rare_idiom_is_listed_with_terms_and_takes_no_links(build, tmp_path):
