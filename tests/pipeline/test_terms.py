@@ -103,8 +103,8 @@ def test_a_preposition_of_four_words_is_a_unit_though_it_has_synonyms(build, tmp
 
 
 def test_a_phrase_is_no_entry_for_what_it_hardly_ever_means(build, tmp_path):
-    once = 400 * [("petit chat", "little cat")] + 12 * [("petit chat", "kitten")]
-    once += 300 * [("petit", "little"), ("chat", "cat")]
+    once = 140 * [("petit chat", "little cat")] + 6 * [("petit chat", "kitten")]
+    once += 20 * [("petit", "little"), ("chat", "cat")]
     forward, reverse = (firsts(read_tsv(t)) for t in build(*among_nouns(tmp_path, LITTLE, once)))
     assert reverse["kitten"] == "petit chat" and "petit chat" not in forward
 
