@@ -44,11 +44,15 @@ def wholeness_features(rows: Facing) -> Features:
     """Of rows that have a phrase."""
     head, other = (_of_side(rows, *sides) for sides in (("{0}", "{1}"), ("{1}", "{0}")))
     lengths = np.log(rows.column("{0}_word_length") / rows.column("{1}_word_length"))
-    links = rows.links
+    links, credited = rows.links, rows.column("links")
+    # An idiom looks like a word and a stray, but its pattern has passed its tests many times over.
+    is_proven = credited / (credited + 30)
     return {name: head[name] + other[name] for name in head} | {
         "head_opens_idly": head["opens_idly"],
         "length_gap": abs(lengths),
         "length_gap_squared": np.minimum(lengths**2, 2),
+        "is_proven": is_proven,
+        "proven_opens_idly": is_proven * (head["opens_idly"] + other["opens_idly"]),
         "attested": links / (links + 3),
         "linked_when_met": np.minimum(links / (rows.meetings + 0.5), 1),
         "has_one_setting": rows.table["example_1"].to_numpy() == NO_EXAMPLE,
